@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from app.commands.flags import Device
 from gcnformer.errors import InputError
 from gcnformer.model.config import PRESETS
 
@@ -14,7 +15,7 @@ RECIPES = "ntu60-xsub, ntu60-xview, ntu120-xsub, ntu120-xset, utkinect, nw-ucla,
 
 Data = Annotated[Path, typer.Argument(help="The data set, or a folder that holds it.", readable=False)]
 Run = Annotated[Path, typer.Option(metavar="DIR", help="The folder for the cache, checkpoints and logs.")]
-Recipes = Annotated[str | None, typer.Option(metavar="NAMES", help=f"One or more of {RECIPES}.")]
+Recipes = Annotated[str | None, typer.Option("--recipe", metavar="NAMES", help=f"One or more of {RECIPES}.")]
 Small = Annotated[bool, typer.Option("--small", help="The recipe for a CPU, not the paper's.", rich_help_panel=_PANEL)]
 Preset = Annotated[
     str | None, typer.Option(metavar="NAME", help=f"The network: {', '.join(PRESETS)}.", rich_help_panel=_PANEL)
@@ -39,19 +40,19 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object to a 
 
 @dataclass(frozen=True)
 class Request:
-    data: Path
-    run: Path
-    device: str | None
-    recipes: str | None
-    small: bool
-    preset: str | None
-    settings: list[str] | None
-    streams: str | None
-    validate: bool
-    folds: int | None
-    json: bool
-    study: str | None = None
-    seeds: int | None = None
+    data: Data
+    recipes: Recipes = None
+    run: Run = Path("runs")
+    device: Device = None
+    small: Small = False
+    preset: Preset = None
+    settings: Settings = None
+    streams: Streams = None
+    validate: Validate = False
+    folds: Folds = None
+    study: Study = None
+    seeds: Seeds = None
+    json: Json = False
 
     def __post_init__(self) -> None:
         given = {"set": self.settings} | {

@@ -17,10 +17,10 @@ from gcnformer.datasets.folder import Recordings
 from gcnformer.datasets.prepare import Dataset, Progress, prepare
 from gcnformer.datasets.protocols import BENCHMARKS, Fold, split
 from gcnformer.errors import InputError
+from gcnformer.files import require_writable, writing
 from gcnformer.model.config import PRESETS
 from gcnformer.model.device import choose_device
 from gcnformer.model.storage import load_model, save_model
-from gcnformer.results.export import writing
 from gcnformer.skeleton.streams import ALL_STREAMS, Stream
 from gcnformer.training import processes
 from gcnformer.training.paper.evaluation import Evaluation, evaluate
@@ -37,6 +37,8 @@ def train_recipes(request: Request, output: Path | None) -> None:
         raise InputError("--output takes the model of one recipe, without --study or --validate")
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise InputError(f"{output} cannot be written: --output is a file in a folder that exists")
+    if output:
+        require_writable(output.parent)
     with _experiments(request) as experiments:
         if not has_tensorboard():
             _tell("No TensorBoard logs are written: they need gcnformer[training] to be installed")
@@ -139,7 +141,8 @@ class _Experiment:
         fold = self.folds[0] if len(self.folds) == 1 else Fold("all", self.dataset.store.samples, [])
         model = Run(self.dataset, recipe, fold, self.request.run).model(self.device, self.progress)
         if processes.rank() == 0:
-            save_model(model, path)
+            with writing(path):
+                save_model(model, path)
             say(f"Wrote {path}", "")
 
 

@@ -9,7 +9,7 @@ import typer
 from app.commands import flags
 from app.commands.console import say
 from gcnformer.errors import InputError
-from gcnformer.results.export import writing
+from gcnformer.files import require_writable, writing
 lazy from gcnformer.model.onnx_export import export_onnx
 lazy from gcnformer.model.storage import load_model
 
@@ -23,6 +23,7 @@ def export(
         raise InputError("export needs onnx and onnxscript: install gcnformer[training]")
     if output.suffix != ".onnx" or not output.parent.is_dir():
         raise InputError(f"{output} cannot be written: --output is an .onnx file in a folder that exists")
+    require_writable(output.parent)
     loaded = load_model(model, "cpu")
     with writing(output):
         difference = export_onnx(loaded, output)

@@ -1,7 +1,10 @@
 """The options that several commands take."""
 
+import inspect
 import re
+from collections.abc import Callable, Collection
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
 from typing import Annotated
 
@@ -26,15 +29,36 @@ Osc = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Send events 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, one object to a line.")]
 
 
+type Command = Callable[..., None]
+
+
+def taking(build: Callable[..., object], without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Give a command the options that are `build`'s parameters. What `build` makes of them is its first argument."""
+
+    def decorate(command: Command) -> Command:
+        shared = [option for option in inspect.signature(build).parameters.values() if option.name not in without]
+        _, *own = inspect.signature(command).parameters.values()
+
+        @wraps(command)
+        def run(**given: object) -> None:
+            command(build(**{option.name: given.pop(option.name) for option in shared}), **given)
+
+        options = [option.replace(kind=inspect.Parameter.KEYWORD_ONLY) for option in (*own, *shared)]
+        vars(run)["__signature__"] = inspect.Signature(options)  # which Typer reads
+        return run
+
+    return decorate
+
+
 def read_options(
-    model: Path | None,
-    streams: str | None,
-    device: str | None,
-    people: int,
-    fps: float,
-    size: str | None,
-    pose_model: Path | None,
-    osc: str | None = None,
+    model: Model = None,
+    streams: Streams = None,
+    device: Device = None,
+    people: People = DEFAULTS.people,
+    fps: Fps = DEFAULTS.fps,
+    size: Size = None,
+    pose_model: PoseModel = None,
+    osc: Osc = None,
 ) -> Options:
     return Options(
         CaptureOptions(people, fps, DEFAULTS.size if size is None else _read_size(size), pose_model),

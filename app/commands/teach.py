@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryFile
 from threading import Event
 from typing import Annotated
 
@@ -14,26 +13,21 @@ from app.commands.console import answers, plain, say
 from app.options import Options
 from gcnformer.capture.options import CaptureOptions
 from gcnformer.errors import InputError
-from gcnformer.files import DEFAULT_MODEL
-from gcnformer.results.export import Cancelled, writing
+from gcnformer.files import DEFAULT_MODEL, require_writable, writing
+from gcnformer.results.export import Cancelled
 from gcnformer.teaching.example import MOST_ACTIONS, SHORTEST, Example, TooLongError, action_name, is_enough
 lazy from gcnformer.capture.recording import Recording, find_recordings
 lazy from gcnformer.model.storage import save_model
 lazy from gcnformer.teaching.teacher import Teacher
 
 
+@flags.taking(flags.read_options, without=("streams", "osc"))
 def teach(
+    options: Options,
     folder: Annotated[Path, typer.Argument(help="Recordings, in one folder for each action.", readable=False)],
     output: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.", readable=False)],
-    model: Annotated[Path | None, typer.Option(help="A model to add to, instead of the default one.")] = None,
-    fps: flags.Fps = flags.DEFAULTS.fps,
-    size: flags.Size = None,
-    device: flags.Device = None,
-    people: flags.People = flags.DEFAULTS.people,
-    pose_model: flags.PoseModel = None,
 ) -> None:
-    """Teach new actions from a few recordings of each, and write a model for --model."""
-    options = flags.read_options(model, None, device, people, fps, size, pose_model)
+    """Teach the default model, or --model, new actions from a few recordings of each, and write the new model."""
     files = _files_by_action(folder)
     _check_output(output, [path for paths in files.values() for path in paths])
 
@@ -84,13 +78,11 @@ def _files_by_action(folder: Path) -> dict[str, list[Path]]:
 
 
 def _check_output(output: Path, recordings: list[Path]) -> None:
-    if output.is_dir():
-        raise InputError(f"{output} is a folder; --output names the model's file")
+    if output.exists() and not output.is_file():
+        raise InputError(f"{output} is a folder or a device; --output names the model's file")
     if output.exists() and any(path.exists() and output.samefile(path) for path in (DEFAULT_MODEL, *recordings)):
         raise InputError(f"{output} is the default model or one of the recordings; choose another name")
-    with writing(output):
-        output.parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=output.parent).close()
+    require_writable(output.parent)
 
 
 def _prepared_teacher(options: Options, given_up: Event) -> Teacher:

@@ -2,20 +2,20 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
 
-from gcnformer.errors import InputError
-from gcnformer.files import replacing
+from gcnformer.files import replacing, writing
 from gcnformer.results.result import Result
 from gcnformer.results.text import write_csv, write_json, write_webvtt
 from gcnformer.skeleton.pose import PoseFrame
 lazy from gcnformer.capture.landmark_table import write_landmarks
 lazy from gcnformer.results.annotated import write_annotated
 
-_LONGEST_STEM = 200  # bytes; file systems allow 255 for a name, with its number, suffix and a draft's prefix
+__all__ = ["Cancelled", "Format", "export", "free_paths", "writing"]
+
+_LONGEST_STEM = 200  # bytes; file systems allow 255 for a name, with its number and suffix
 
 
 class Format(StrEnum):
@@ -68,15 +68,6 @@ def export(
                 write = {Format.CSV: write_csv, Format.JSON: write_json, Format.WEBVTT: write_webvtt}[kind]
                 with replacing(path) as draft:
                     write(result, draft)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Report a full disk or a read-only folder as a line that names `path`."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from error
 
 
 def free_paths(folder: Path, name: str) -> dict[Format, Path]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gcnformer.results.export import writing
+from gcnformer.files import writing
 from gcnformer.skeleton.pose import PoseFrame
 
 

@@ -10,7 +10,6 @@ Every change replaces one file whole, so a crash loses nothing that was saved.
 import json
 import shutil
 import time
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from gcnformer.errors import InputError
-from gcnformer.files import replacing
+from gcnformer.files import replacing, writing
 from gcnformer.skeleton.layout import Joint
 from gcnformer.teaching.example import LONGEST, MOST_ACTIONS, SHORTEST, Example, action_name
 
@@ -50,12 +49,12 @@ class Store:
         self._off_is_newer: NewerFormatError | None = None
         if (path := folder / "off.json").exists():
             with self._reading(path):
-                self.off = frozenset(map(str, _versioned(path, json.loads(path.read_bytes()))["off"]))
+                self.off = frozenset(map(str, _read_json(path, off=list)["off"]))
             self._off_is_newer = next((error for error in self.problems if isinstance(error, NewerFormatError)), None)
         for path in sorted(folder.glob("*/action.json")):
             with self._reading(path):
-                fields = _versioned(path, json.loads(path.read_bytes()))
-                self.actions.append(Action(path.parent, action_name(fields["name"]), bool(fields["on"])))
+                fields = _read_json(path, name=str, on=bool)
+                self.actions.append(Action(path.parent, action_name(fields["name"]), fields["on"]))
         for action in self.actions:
             for path in sorted(action.folder.glob("[!.]*.npz")):
                 with self._reading(path):
@@ -67,7 +66,9 @@ class Store:
             yield
         except NewerFormatError as error:
             self.problems.append(error)
-        except (InputError, OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile):
+        except json.JSONDecodeError as error:
+            self.problems.append(InputError(f"{path} is damaged: line {error.lineno} is not JSON"))
+        except Exception:  # a damaged zip or array header raises errors of a dozen kinds
             self.problems.append(InputError(f"{path} is damaged or cannot be read"))
 
     def named(self, text: str) -> Action:
@@ -99,20 +100,20 @@ class Store:
         self.off = off
 
     def delete(self, action: Action) -> None:
-        with _changing(action.folder):
+        with writing(action.folder):
             if action.folder.exists():
                 shutil.rmtree(action.folder)
         self.actions.remove(action)
 
     def save_example(self, action: Action, example: Example, instead_of: Path | None = None) -> Path:
         path = instead_of or _unused(action.folder, ".npz")
-        with _changing(path), replacing(path) as draft:
+        with writing(path), replacing(path) as draft:
             np.savez(draft, version=FORMAT_VERSION, times=example.times, points=example.points, size=example.size)
         action.examples[path] = example
         return path
 
     def delete_example(self, action: Action, path: Path) -> None:
-        with _changing(path):
+        with writing(path):
             path.unlink(missing_ok=True)
         del action.examples[path]
 
@@ -129,19 +130,18 @@ def _unused(folder: Path, suffix: str) -> Path:
     return path
 
 
-@contextmanager
-def _changing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path} cannot be changed: {error.strerror}") from error
-
-
 def _write_json(path: Path, **fields: object) -> None:
-    with _changing(path):
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
             draft.write_text(json.dumps({"version": FORMAT_VERSION, **fields}, indent=2))
+
+
+def _read_json(path: Path, **types: type) -> Any:
+    fields = _versioned(path, json.loads(path.read_bytes()))
+    if not all(isinstance(fields[name], kind) for name, kind in types.items()):
+        raise TypeError("a field has the wrong type")
+    return fields
 
 
 def _versioned(path: Path, fields: Any) -> Any:

@@ -64,6 +64,6 @@ def test_a_newer_version_s_files_are_left_alone(tmp_path):
 def test_a_failed_write_changes_nothing(tmp_path):
     (tmp_path / "taught").write_text("a file, not a folder")
     store = Store(tmp_path / "taught")
-    with pytest.raises(InputError, match="cannot be changed"):
+    with pytest.raises(InputError, match="cannot be written"):
         store.named("a")
     assert not store.actions

@@ -90,7 +90,10 @@ class Run:
         """`score` for the fold's test samples, which is worked out once."""
         path = self.folder / "scores.npy"
         if processes.gather(path.exists())[0]:
-            return np.asarray(np.load(path))
+            try:
+                return np.asarray(np.load(path))
+            except (ValueError, EOFError) as error:
+                raise InputError(f"{path} is damaged; remove it, and it is worked out again") from error
         logits = score(self.model(device, progress), self.dataset.store, self.fold.test, self.recipe, progress)
         if processes.rank() == 0:
             with replacing(path) as draft:
