@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gcnformer.datasets import arrays, hdm05, kinect, utkinect
+from gcnformer.datasets.archive import reading
 from gcnformer.datasets.clip import Clip
 
 READERS: dict[str, Callable[[Path], Iterator[Clip]]] = {
@@ -24,4 +25,6 @@ READERS: dict[str, Callable[[Path], Iterator[Clip]]] = {
 
 def read_set(name: str, folder: Path) -> Iterator[Clip]:
     """Read `folder/name`, or else `folder/name.zip`."""
-    return READERS[name](folder / name if (folder / name).is_dir() else folder / f"{name}.zip")
+    source = folder / name if (folder / name).is_dir() else folder / f"{name}.zip"
+    with reading(source, name):
+        yield from READERS[name](source)

@@ -4,7 +4,6 @@ import multiprocessing
 import re
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -15,8 +14,9 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from gcnformer.datasets.clip import Clip
-from gcnformer.datasets.ntu_file import FPS, NtuFile
+from gcnformer.datasets.ntu_file import FPS, Body, NtuFile
 from gcnformer.datasets.ntu_lists import ACTIONS, INCOMPLETE
+from gcnformer.datasets.ntu_people import find_people
 from gcnformer.datasets.store import Skipped
 from gcnformer.errors import InputError
 from gcnformer.skeleton.layout import Floats, Joint
@@ -24,8 +24,6 @@ from gcnformer.skeleton.layout import Floats, Joint
 _NAME = re.compile(r"S(\d{3})C(\d{3})P(\d{3})R\d{3}A(\d{3})\.skeleton")
 _FILES_A_JOB = 500
 _MAX_WORKERS = 8
-_GLIMPSE = 10  # frames
-_STILL = 0.015  # metres that joints stray from their mean places; living people who stand still sway more
 
 
 class Entry(NamedTuple):
@@ -78,40 +76,24 @@ def _read_job(entries: Sequence[Entry]) -> list[Clip | Skipped]:
 def _read(path: Path) -> Clip | Skipped:
     if path.stem in INCOMPLETE:
         return Skipped(path.stem, "on its authors' list of samples with missing skeletons")
-    file, frames = NtuFile(path), 0
-    tracks: dict[str, dict[int, Floats]] = defaultdict(dict)
+    file = NtuFile(path)
     try:
-        for bodies in file.frames():
-            for body in bodies:
-                tracks[body.identity][frames] = body.joints
-            frames += 1
+        frames = list(file.frames())
     except (InputError, zipfile.BadZipFile, zlib.error) as error:
         return Skipped(path.stem, str(error))
-    if file.warning or not tracks:
+    if file.warning or not any(frames):
         return Skipped(path.stem, file.warning or "no frame has a body")
     _, camera, person, action = map(int, re.findall(_NAME, path.name)[0])
-    actors = _actors(list(tracks.values()), frames)
-    return Clip("ntu", path.stem, str(person), ACTIONS[action - 1], np.arange(frames) / FPS, actors, view=camera)
+    times = np.arange(len(frames)) / FPS
+    return Clip("ntu", path.stem, str(person), ACTIONS[action - 1], times, _actors(frames), view=camera)
 
 
-def _actors(tracks: list[dict[int, Floats]], frames: int) -> Floats:
-    """(2, frames, 25, 3): the two liveliest people. Bodies that are never there together may be one who was lost."""
-    joints = [np.stack(list(track.values())) for track in tracks]
-    movement = [float(np.sqrt(body.var(axis=0).sum(axis=-1)).mean()) for body in joints]
-    candidates = sorted(range(len(tracks)), key=lambda body: -movement[body])
-    # Ghosts are glimpsed, or are wider than tall as furniture is, or barely move. No test may remove everyone.
-    candidates = [body for body in candidates if len(joints[body]) > _GLIMPSE] or candidates
-    candidates = [body for body in candidates if not _lies_flat(joints[body])] or candidates
-    least = min(_STILL, movement[candidates[0]] / 3)
-
-    actors = np.zeros((2, frames, len(Joint), 3), np.float32)
-    for body in (body for body in candidates if movement[body] >= least):
-        when = list(tracks[body])
-        if free := [actor for actor in actors if not actor[when[0] : when[-1] + 1].any()]:
-            free[0][when] = joints[body]
+def _actors(frames: list[list[Body]]) -> Floats:
+    """(2, frames, 25, 3): the two liveliest people, and zeros where they are not."""
+    actors = np.zeros((2, len(frames), len(Joint), 3), np.float32)
+    rows = {identity: row for row, person in enumerate(find_people(frames, len(actors))) for identity in person}
+    for index, bodies in enumerate(frames):
+        for body in bodies:
+            if body.identity in rows:
+                actors[rows[body.identity], index] = body.joints
     return actors
-
-
-def _lies_flat(joints: Floats) -> bool:
-    width, height, _ = np.ptp(joints, axis=1).T
-    return bool(np.mean(width > height) > 0.9)

@@ -1,14 +1,13 @@
 """From a download to a store, once."""
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from gcnformer.datasets import ntu, ntu_lists
+from gcnformer.datasets.archive import reading
 from gcnformer.datasets.catalogue import READERS
 from gcnformer.datasets.clip import Clip
 from gcnformer.datasets.folder import Recordings, read_folder
@@ -57,14 +56,10 @@ def prepare(name: str, data: Path, cache: Path, progress: Progress, recordings: 
     folder = cache / f"{benchmark.dataset}-{digest_of([FORMAT_VERSION, *stamps])}"
 
     def counted() -> Iterator[Clip | Skipped]:
-        try:
+        with reading(data, benchmark.dataset):
             for done, item in enumerate(items, start=1):
                 progress(f"Preparing {benchmark.dataset}", done, benchmark.samples)
                 yield item
-        except OSError as error:
-            raise InputError(f"{error.filename or data} cannot be read: {error.strerror or error}") from error
-        except (ValueError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise InputError(f"{data} holds a damaged file, or is not {benchmark.dataset}: {error}") from error
 
     if not Store.exists(folder):
         write_store(folder, counted(), data)

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -10,10 +9,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from gcnformer.datasets.archive import reading
 from gcnformer.datasets.clip import Clip, Span
+from gcnformer.datasets.index import FALL_COLUMNS, falls, read_index
 from gcnformer.errors import InputError
 from gcnformer.skeleton.layout import Floats, Joint
 from gcnformer.skeleton.pose import PoseFrame
+from gcnformer.skeleton.presence import Presence
 
 _FALL_SECONDS = 1.3  # GMDCSA-24 marks when a fall starts, but counts the lying after it
 
@@ -43,17 +45,20 @@ def _signs(folder: Path) -> Iterator[_Video]:
 
 def _gmdcsa24(folder: Path) -> Iterator[_Video]:
     for path in sorted(folder.glob("gmdcsa24/*/*/*.mp4")):
-        index = path.parent.with_suffix(".csv").read_text(encoding="utf-8-sig")
-        starts = re.findall(rf"^{path.name},.*Fall\w* ?\(\w+\) ?\[([\d.]+)", index, re.MULTILINE)
+        index = path.parent.with_suffix(".csv")
+        # Its cells hold bare commas, so the columns do not line up, and a row is searched as a whole.
+        rows = map(" ".join, csv.reader(index.read_text("utf-8-sig", "replace").splitlines()))
+        if not (row := next((row for row in rows if re.search(rf"\b{re.escape(path.name)}", row)), None)):
+            raise InputError(f"{index} must be UTF-8 text with a row for {path.name}")
+        starts = re.findall(r".*Fall\w* ?\(\w+\) ?\[([\d.]+)", row)
         spans = tuple(Span("fall", float(start), float(start) + _FALL_SECONDS) for start in starts)
         yield _Video(path, path.parent.parent.name.split()[-1], path.parent.name, spans)
 
 
 def _le2i(folder: Path) -> Iterator[_Video]:
     for index in folder.glob("le2i/index.csv"):
-        for row in csv.DictReader(index.read_text(encoding="utf-8-sig").splitlines()):
-            fall = (Span("fall", float(row["fall_start_s"]), float(row["fall_end_s"])),) if row["fall_end_s"] else ()
-            yield _Video(index.parent / row["file"], Path(row["file"]).stem, row["action"], fall)
+        for row in read_index(index.read_text("utf-8-sig", "replace"), "file", "action", *FALL_COLUMNS):
+            yield _Video(index.parent / row["file"], Path(row["file"]).stem, row["action"], falls(row))
 
 
 VIDEO_SETS: dict[str, Callable[[Path], Iterator[_Video]]] = {
@@ -65,7 +70,9 @@ VIDEO_SETS: dict[str, Callable[[Path], Iterator[_Video]]] = {
 
 
 def read_videos(name: str, folder: Path, finder: PoseFinder) -> Iterator[Clip]:
-    if not (videos := list(VIDEO_SETS[name](folder))):
+    with reading(folder, name):
+        videos = list(VIDEO_SETS[name](folder))
+    if not videos:
         raise InputError(f"{folder} does not hold the {name} videos")
     for path, person, action, spans in videos:
         frames = list(finder.in_video(path))
@@ -75,11 +82,8 @@ def read_videos(name: str, folder: Path, finder: PoseFinder) -> Iterator[Clip]:
 
 
 def main_person(frames: Sequence[PoseFrame]) -> Floats:
-    """(frames, 25, 3) points of whoever is in view the longest, and zeros where they are not."""
-    presence = Counter(person for frame in frames for person in frame.people)
+    """(frames, 25, 3) points of the most prominent person, and zeros where they are not."""
     points = np.zeros((len(frames), len(Joint), 3), np.float32)
-    for person, _ in presence.most_common(1):
-        for index, frame in enumerate(frames):
-            if person in frame.people:
-                points[index] = frame.people[person].points
+    if main := max(Presence.of_everyone(frames).values(), key=lambda seen: seen.prominence, default=None):
+        points[np.searchsorted([frame.time for frame in frames], main.times)] = main.points
     return points
