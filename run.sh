@@ -4,6 +4,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 source "$root/scripts/setup.sh"
 
-if [ -n "${DISPLAY:-}${WAYLAND_DISPLAY:-}${QT_QPA_PLATFORM:-}" ]; then set_up_system window; else set_up_system terminal; fi
+platform=${WAYLAND_DISPLAY:+wayland}
+platform=${QT_QPA_PLATFORM:-${platform:-${DISPLAY:+xcb}}}
+set_up_system poses ${platform:+window "$platform"}
 set_up_python
 exec "$venv/bin/gcnformer" "$@"

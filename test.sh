@@ -4,7 +4,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 source "$root/scripts/setup.sh"
 
-set_up_system window
+set_up_system poses window
 set_up_python --group dev
 cd "$root"
 export PATH=$venv/bin:$PATH

@@ -2,6 +2,7 @@
 # It only ever adds packages, so a build of torch that you chose yourself stays.
 
 venv=$root/.venv
+own_uv=${XDG_CACHE_HOME:-$HOME/.cache}/gcnformer/uv
 python_version=$(cat "$root/.python-version")
 
 say() { echo "$*" >&2; }
@@ -20,50 +21,36 @@ install_system_packages() {
     return 1
 }
 
-# Prints the package of each LIBRARY:PACKAGE whose library is absent.
+has_uv() { uv --version >/dev/null 2>&1 || "$own_uv/bin/uv" --version >/dev/null 2>&1; }
+
+# Prints the package of each absent library that one of the given uses needs.
 missing_libraries() {
-    local present pair
+    local present use library package
     present=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) || return 0
-    for pair in "$@"; do
-        [[ $present == *"${pair%:*} "* ]] || echo "${pair#*:}"
-    done
+    while read -r use library package; do
+        if [[ " $* " == *" $use "* && $present != *"$library "* ]]; then echo "$package"; fi
+    done <"$root/gcnformer/system_libraries.txt" | sort -u
 }
 
+# The arguments are uses from system_libraries.txt. All that is missing is named at once.
 set_up_system() {
     [ "$(uname)" = Linux ] || return 0
-    local libraries=(
-        # MediaPipe and OpenCV, with or without a display
-        libEGL.so.1:libegl1 libGLESv2.so.2:libgles2 libGL.so.1:libgl1 libglib-2.0.so.0:libglib2.0-0 libxcb.so.1:libxcb1
-    )
-    if [ "$1" != terminal ]; then
-        libraries+=(libfontconfig.so.1:libfontconfig1 libdbus-1.so.3:libdbus-1-3 libxkbcommon.so.0:libxkbcommon0)
-    fi
-    if [ "$1" != terminal ] && [ -n "${DISPLAY:-}" ]; then
-        libraries+=(
-            libxkbcommon-x11.so.0:libxkbcommon-x11-0 libX11-xcb.so.1:libx11-xcb1 libxcb-cursor.so.0:libxcb-cursor0
-            libxcb-icccm.so.4:libxcb-icccm4 libxcb-image.so.0:libxcb-image0 libxcb-keysyms.so.1:libxcb-keysyms1
-            libxcb-randr.so.0:libxcb-randr0 libxcb-render-util.so.0:libxcb-render-util0 libxcb-shape.so.0:libxcb-shape0
-            libxcb-sync.so.1:libxcb-sync1 libxcb-xfixes.so.0:libxcb-xfixes0 libxcb-xkb.so.1:libxcb-xkb1
-        )
-    fi
     local missing
-    missing=$(missing_libraries "${libraries[@]}")
+    missing=$(missing_libraries "$@")
+    if [ ! -x "$venv/bin/python" ] && ! has_uv && ! python3 -c "import ensurepip" 2>/dev/null; then
+        missing+=" python3-venv ca-certificates"
+    fi
     # shellcheck disable=SC2086  # one word for each package
     [ -z "$missing" ] || install_system_packages $missing
 }
 
 # Sets $uv. Where the machine has none, it comes from PyPI into a small environment of its own.
 find_uv() {
-    local own=${XDG_CACHE_HOME:-$HOME/.cache}/gcnformer/uv
-    if uv --version >/dev/null 2>&1; then
-        uv=uv
-        return
+    if ! has_uv; then
+        python3 -m venv --clear "$own_uv"
+        "$own_uv/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2
     fi
-    uv=$own/bin/uv
-    "$uv" --version >/dev/null 2>&1 && return
-    python3 -c "import ensurepip" 2>/dev/null || install_system_packages python3 python3-venv ca-certificates
-    python3 -m venv --clear "$own"
-    "$own/bin/python" -m pip install --quiet --disable-pip-version-check uv >&2
+    if uv --version >/dev/null 2>&1; then uv=uv; else uv=$own_uv/bin/uv; fi
 }
 
 # The arguments are uv's for what to install beside the app.
