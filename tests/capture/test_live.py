@@ -52,7 +52,7 @@ def webcam(monkeypatch):
             state.handles -= self.opened
             self.opened = False
 
-    listed = [SimpleNamespace(index=0, name="Desk camera")]
+    listed = [SimpleNamespace(index=0, path="/dev/video0", name="Desk camera")]
     monkeypatch.setattr(cv2, "VideoCapture", Device)
     monkeypatch.setattr(camera, "enumerate_cameras", lambda backend: listed * state.plugged)
     monkeypatch.setattr(live, "RETRY_INTERVAL", 0.01)
