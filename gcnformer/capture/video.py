@@ -62,7 +62,7 @@ class VideoFile:
             self._step = 1 / max(rates, default=self.fps)
             first = next(self._decode(self._packets(container, stream)), None)
             if first is None:
-                raise InputError(f"{self.path} has no picture that can be decoded")
+                raise InputError(f"{self.path} has no picture that is whole and at most {MAX_SIDE} pixels a side")
             self._origin = self._stated_time(first) or 0.0
             self.size = Converter(stream, first).size(first)
             self._stated_duration = self._length(container, stream)
@@ -100,9 +100,12 @@ class VideoFile:
                     except av.FFmpegError as error:
                         raise InputError(f"{self.path} has pictures that cannot be converted to RGB") from error
                     yield frame
-                return
-        self._unindexed.close()  # the container cannot seek: decode from the beginning, now and from now on
-        self._keyframes.clear()
+                if converter or keyframe is None:
+                    return
+        # From now on, start at the beginning if the container cannot seek, or else before this cut-off part.
+        usable = keyframe.time if packets and keyframe else -math.inf
+        self._unindexed.close()
+        self._keyframes = [earlier for earlier in self._keyframes if earlier.time < usable]
         yield from self._read(start)
 
     @contextmanager
