@@ -1,12 +1,9 @@
 """Contextual Temporal Attention (section 2.3)."""
 
-from itertools import product
-
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from gcnformer.model.layers import BatchNorm, Conv
+from gcnformer.model.layers import BatchNorm, Conv, neighbours
 
 
 class ContextualTemporalAttention(nn.Module):
@@ -25,18 +22,13 @@ class ContextualTemporalAttention(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         static: Tensor = self.keys(x)
         attention = self.delta(torch.relu(self.theta(torch.cat([static, x], dim=-1))))  # equation 1
-        dynamic = self.aggregate(self.values(x), attention.softmax(dim=-1))  # equation 2
+        # torch's softmax is slow along a last axis this short.
+        dynamic = self.aggregate(self.values(x), attention.movedim(-1, 0).softmax(dim=0))  # equation 2
         context = static + dynamic
         return context if self.temporal is None else context + torch.relu(self.temporal(x))  # equation 3
 
     def aggregate(self, values: Tensor, attention: Tensor) -> Tensor:
-        """Each position's own weighted sum over its neighbourhood. `attention` is (N, T, V, neighbours)."""
-        _, T, V, _ = values.shape
-        frames, joints = self.kernel
-        padded = functional.pad(values, (0, 0, joints // 2, joints // 2, frames // 2, frames // 2))
-        shifts = product(range(frames), range(joints))
-        terms = [
-            padded[:, t : t + T, v : v + V] * weight
-            for (t, v), weight in zip(shifts, attention.unsqueeze(-1).unbind(dim=-2), strict=True)
-        ]
+        """Each position's own weighted sum over its neighbourhood. `attention` is (neighbours, N, T, V)."""
+        weights = attention.unsqueeze(-1).unbind()
+        terms = [shifted * weight for shifted, weight in zip(neighbours(values, *self.kernel), weights, strict=True)]
         return sum(terms[1:], terms[0])

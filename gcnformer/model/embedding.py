@@ -24,5 +24,7 @@ class JointEmbedding(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = self.standardise(x.flatten(2).unsqueeze(2)).reshape(x.shape)
         x = x.unflatten(1, (-1, self.stride)).transpose(2, 3).flatten(3)  # (N, T / stride, V, stride * C)
-        embedded: Tensor = self.project(x)
-        return embedded + (self.joint + self.time).to(embedded.dtype)
+        return self.place(self.project(x))
+
+    def place(self, x: Tensor) -> Tensor:
+        return x + (self.joint + self.time).to(x.dtype)

@@ -54,9 +54,12 @@ class Model(nn.Module):
     def run(self, inputs: torch.Tensor, stream: Stream) -> Output:
         """The same from the stream's `inputs`."""
         output: Output = self.networks[stream](inputs)
+        return output._replace(logits=self.after_lessons(output.logits, output.blocks, stream))
+
+    def after_lessons(self, logits: torch.Tensor, blocks: list[torch.Tensor], stream: Stream) -> torch.Tensor:
         for lesson in range(len(self.lessons)):
-            output = output._replace(logits=self.taught_head(lesson, stream)(output.logits, summarise(output.blocks)))
-        return output
+            logits = self.taught_head(lesson, stream)(logits, summarise(blocks))
+        return logits
 
     @torch.inference_mode()
     def logits(self, windows: Floats, streams: Sequence[Stream]) -> Floats:

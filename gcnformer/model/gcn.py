@@ -33,8 +33,11 @@ class GraphConv(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         N, T, V, C = x.shape
-        graph = self.graph.flatten(0, 1).to(x.dtype).expand(N * T, -1, -1)
-        gathered = graph @ x.reshape(N * T, V, C)  # (N * T, nodes * 3, C)
+        gathered = self.gather(x.reshape(N * T, V, C))
         by_group = gathered.view(N, T, len(self.graph), -1, self.groups, C // self.groups).transpose(3, 4).flatten(3)
         mixed = self.norm(self.mix(by_group))
         return torch.relu(mixed + x if self.keeps_shape else mixed)
+
+    def gather(self, frames: Tensor) -> Tensor:
+        """(N * T, V, C) -> (N * T, nodes * 3, C)"""
+        return self.graph.flatten(0, 1).to(frames.dtype).expand(len(frames), -1, -1) @ frames

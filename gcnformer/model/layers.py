@@ -3,15 +3,34 @@
 With channels last, a 1x1 convolution is a plain linear layer and no step has to copy its input into another order.
 """
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, distributed, nn
 from torch.nn import functional
 
 
-def convolve(x: Tensor, kernels: Tensor, bias: Tensor | None = None, groups: int = 1) -> Tensor:
+class Convolution(NamedTuple):
     """A convolution over frames and joints that keeps their number."""
-    padding = (kernels.shape[2] // 2, kernels.shape[3] // 2)
-    return functional.conv2d(x.permute(0, 3, 1, 2), kernels, bias, padding=padding, groups=groups).permute(0, 2, 3, 1)
+
+    kernels: Tensor  # (outputs, inputs / groups, frames, joints)
+    bias: Tensor | None = None
+    groups: int = 1
+
+    def __call__(self, x: Tensor) -> Tensor:
+        padding = (self.kernels.shape[2] // 2, self.kernels.shape[3] // 2)
+        image = functional.conv2d(x.permute(0, 3, 1, 2), self.kernels, self.bias, padding=padding, groups=self.groups)
+        return image.permute(0, 2, 3, 1)
+
+
+def neighbours(x: Tensor, frames: int, joints: int) -> Iterator[Tensor]:
+    """(..., T, V, C), shifted to each place of a kernel of this size. Beyond the edges are zeros."""
+    T, V = x.shape[-3:-1]
+    padded = functional.pad(x, (0, 0, joints // 2, joints // 2, frames // 2, frames // 2))
+    for t in range(frames):
+        shifted = padded.narrow(-3, t, T)
+        yield from (shifted.narrow(-2, v, V) for v in range(joints)) if joints > 1 else [shifted]
 
 
 class Conv(nn.Conv2d):
@@ -19,7 +38,7 @@ class Conv(nn.Conv2d):
         super().__init__(inputs, outputs, kernel, groups=groups, bias=False)
 
     def forward(self, input: Tensor) -> Tensor:
-        return convolve(input, self.weight, groups=self.groups)
+        return Convolution(self.weight, groups=self.groups)(input)
 
 
 class BatchNorm(nn.BatchNorm2d):

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from gcnformer.model.layers import convolve
+from gcnformer.model.layers import Convolution
 
 
 class ConvolutionalAttention(nn.Module):
@@ -25,17 +25,20 @@ class ConvolutionalAttention(nn.Module):
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """The new features, and each kernel's softmax over frames and joints: (N, T, V, heads, kernels)."""
         N, T, V, _ = x.shape
-        # One dense kernel that is zero between heads runs several times faster than a grouped convolution.
-        kernels = self.kernels.repeat(1, self.heads, 1, 1) * self.own_channels  # (heads * kernels, C, frames, 1)
-        similarity = convolve(x, kernels)
+        compare, rebuild = self.convolutions()
+        similarity = compare(x)
 
         # Equation 4, grouped dual normalisation: a softmax over T x V, then L2 over each head's kernels.
         focus = similarity.reshape(N, T * V, -1).softmax(dim=1).view(N, T, V, self.heads, -1)
         attention = focus * (focus.square().sum(dim=-1, keepdim=True) + 1e-12).rsqrt()
+        return rebuild(attention.flatten(3)), focus
 
-        # Equation 5 and the linear layer after it, as one convolution.
+    def convolutions(self) -> tuple[Convolution, Convolution]:
+        """The one that compares, and the one that rebuilds: equation 5 and the linear layer after it."""
+        # One dense kernel that is zero between heads runs several times faster than a grouped convolution.
+        kernels = self.kernels.repeat(1, self.heads, 1, 1) * self.own_channels  # (heads * kernels, C, frames, 1)
         values = torch.einsum("oc,kctv->oktv", self.merge.weight, kernels.flip(2))
-        return convolve(attention.flatten(3), values, self.merge.bias), focus
+        return Convolution(kernels), Convolution(values, self.merge.bias)
 
 
 class Encoder(nn.Module):

@@ -10,6 +10,7 @@ import torch
 
 from gcnformer.model.device import choose_device
 from gcnformer.model.ensemble import Model
+from gcnformer.model.fast import FastModel
 from gcnformer.model.storage import load_model
 from gcnformer.skeleton.layout import Floats
 from gcnformer.skeleton.streams import Stream
@@ -24,13 +25,12 @@ def unused_gpu_notice() -> str | None:
     return f"An NVIDIA card is present but unused: it is hidden, or its driver cannot run CUDA {torch.version.cuda}"
 
 
-class FailSafeModel(Model):
+class FailSafeModel(FastModel):
     def __init__(self, model: Model, device: torch.device, notify: Callable[[str], None]) -> None:
         """Take the weights of a model that is on the CPU. `notify` gets one line if `device` has to be given up."""
-        super().__init__(model.spec)
+        super().__init__(model)
         self._notify = notify
         self._spare_weights = model.state_dict()  # after an error, a GPU may not give its own copy back
-        self._use_cpu()
         self._accelerator = None if device.type == "cpu" else device
         self.guarded(lambda: self.to(self._accelerator or "cpu"))
 
@@ -58,5 +58,4 @@ class FailSafeModel(Model):
 
     def _use_cpu(self) -> None:
         self._accelerator = None
-        self.load_state_dict(self._spare_weights, assign=True)
-        self.eval()
+        self.take_weights(self._spare_weights)

@@ -7,6 +7,7 @@ import numpy as np
 from gcnformer.skeleton.layout import PARENTS, ROOT, Floats
 
 _MAX_STEP = 0.6  # torso lengths a frame; more is a joint that snapped elsewhere
+_ROOTS = np.full_like(PARENTS, ROOT)
 
 
 class Stream(StrEnum):
@@ -22,14 +23,15 @@ class Stream(StrEnum):
         """
         confidence = windows[..., 2]
         is_bone = self in (Stream.BONE, Stream.BONE_MOTION)
-        values = windows - windows[..., PARENTS if is_bone else [ROOT], :]
+        values = windows - windows.take(PARENTS if is_bone else _ROOTS, axis=-2)
         values[..., ROOT, :] = windows[..., ROOT, :]
         known = confidence > 0
         if self in (Stream.JOINT_MOTION, Stream.BONE_MOTION):
             values = np.diff(values, axis=-3, prepend=values[..., :1, :, :]).clip(-_MAX_STEP, _MAX_STEP)
             changed = np.diff(known, axis=-2, prepend=known[..., :1, :])  # appearing is not moving
             known &= ~(changed | changed[..., PARENTS]) if is_bone else ~changed
-        values *= known[..., None]
+        values[..., 0] *= known  # NumPy broadcasts slowly along an axis this short
+        values[..., 1] *= known
         values[..., 2] = confidence
         return values
 
