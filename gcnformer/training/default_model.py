@@ -22,12 +22,11 @@ _SMOOTHING = 0.03
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 60
+    epochs: int = 150
     windows: int = 8192  # in an epoch, all of them new
     batch: int = 64
     learning_rate: float = 0.005
     weight_decay: float = 0.03
-    strict_from: int = 26  # the epoch from which the edges of an action may no longer be called what they resemble
     seed: int = 0
 
     def rate(self, epoch: float) -> float:
@@ -62,7 +61,7 @@ def train(
 
     def batches(epoch: int) -> Iterator[tuple[Floats, Tensor, float]]:
         rng = np.random.default_rng([recipe.seed, epoch])
-        windows, labels = draw_windows(rng, picker, spec.preprocessing, recipe.windows, epoch >= recipe.strict_from)
+        windows, labels = draw_windows(rng, picker, spec.preprocessing, recipe.windows)
         for start in range(0, recipe.windows, recipe.batch):
             batch = slice(start, start + recipe.batch)
             yield windows[batch], torch.from_numpy(labels[batch]), recipe.rate(epoch + start / recipe.windows)

@@ -6,10 +6,12 @@ from enum import StrEnum
 import numpy as np
 
 from gcnformer.skeleton.layout import Floats
-from gcnformer.training.data.body import ARMS, UP, chest, forward
-from gcnformer.training.data.signals import Flags, Random, log_uniform, unit
+from gcnformer.training.data.body import ARMS, ELBOWS, FINGERS, UP, WRISTS, chest, forward
+from gcnformer.training.data.signals import Flags, Random, log_uniform, smooth, unit, widen
 
 NEAREST = 0.12  # metres in front of the lens
+_MOST_SHIFT = 0.25  # metres by which someone moves a gesture to show it
+_NEAREST_SITTER = 0.52  # leaves room for a hand between the two
 
 
 class Framing(StrEnum):
@@ -67,15 +69,34 @@ def place_camera(rng: Random, body: Floats, moment: int, framing: Framing, facin
         height = rng.uniform(0.15, 1.7) if rng.random() < 0.7 else rng.uniform(1.7, 3)
         offset = rng.normal(0, (0.1, 0.04, 0.1)) * distance / focal * (aspect, 1, aspect) / 1.3
     else:
-        span = rng.uniform(0.48, 1.0) if framing is Framing.DESK else rng.uniform(1.0, 1.7)  # metres in view
-        distance = focal * span / min(1, aspect)
+        span = log_uniform(rng, 0.38, 1.0) if framing is Framing.DESK else rng.uniform(1.0, 1.7)  # metres in view
+        distance = max(focal * span / min(1, aspect), _NEAREST_SITTER)
+        focal = distance * min(1, aspect) / span
         # Where the shoulders are, from the top of the picture: the head has to fit above them.
-        shoulders = rng.uniform(min(0.33 / span, 0.8), 1.02 if framing is Framing.DESK else 0.62)
+        highest = min(0.3 / span, 0.6)
+        shoulders = rng.triangular(highest, 0.8, 1.05) if framing is Framing.DESK else rng.uniform(highest, 0.62)
         target = centre + (shoulders - 0.5) * span * UP
         height = centre[1] + (rng.uniform(-0.25, 0.35) if framing is Framing.DESK else rng.uniform(-0.6, 0.5))
         offset = rng.normal(0, 0.09) * span * aspect * np.cross(outwards, UP)
     position = target * (1, 0, 1) + distance * outwards + max(height, 0.1) * UP
     return aim(position, target + offset, focal, aspect, roll=rng.normal(0, 0.035))
+
+
+def show_hands(rng: Random, body: Floats, camera: Camera, during: Flags, both: bool) -> Floats:
+    """People who gesture at a laptop see themselves on it, and fit the upper hand's movement, or both, into it."""
+    wrists = body[:, WRISTS]
+    projected = camera.project(wrists[during])
+    x, y, depth = np.median(projected, axis=0).T  # each (2,)
+    margin, lowest = rng.uniform((0.1, 0.65), (0.3, 1))
+    outside = np.stack([(x.clip(margin, 1 - margin) - x) * camera.aspect, y.clip(0.3, lowest) - y], axis=1)
+    shift = (outside * depth[:, None].clip(NEAREST) / camera.focal).clip(-_MOST_SHIFT, _MOST_SHIFT) @ camera.axes[:2]
+    size = (rng.uniform(0.08, 0.2) / (projected[..., 0].std(axis=0) + 1e-6)).clip(0.4, 1)
+    shift = shift + (size[:, None] - 1) * (wrists - np.median(wrists[during], axis=0))
+    shift *= (both | (y == y.min()))[:, None] * smooth(widen(during, 0.3).astype(np.float32), 0.6)[:, None, None]
+    body = body.copy()
+    for part, share in ((ELBOWS, 0.4), (WRISTS, 1), (FINGERS, 1)):
+        body[:, part] += share * shift
+    return body
 
 
 def hands_in_view(projected: Floats) -> Flags:

@@ -16,6 +16,8 @@ from gcnformer.training.data.rendering import render_takes
 from gcnformer.training.data.take import Take
 
 _RENDERED_PARTS = 6
+_CLOSE_UP_PARTS = 5
+_HELD_OUT_PARTS = 2  # of the close-ups, as no real video that may be trained on shows actions at a desk
 _STEPS = 1000  # in a metre or a picture, when stored as integers
 
 
@@ -35,9 +37,14 @@ def load_corpus(data: Path, cache: Path, finder: PoseFinder, progress: Callable[
 
     cache.mkdir(parents=True, exist_ok=True)
     takes = [take for name in (*READERS, *VIDEO_SETS) for take in part(name, partial(recorded, name))]
-    motion = [take for take in takes if take.aspect is None and not take.held_out]
+    trained, held_out = (
+        [take for take in takes if take.aspect is None and take.held_out is own] for own in (False, True)
+    )
     for seed in range(_RENDERED_PARTS):
-        takes += part(f"rendered-{seed}", partial(render_takes, seed, motion, finder))
+        takes += part(f"rendered-{seed}", partial(render_takes, seed, trained, finder, close_up=False))
+    for seed in range(_CLOSE_UP_PARTS):
+        motion = held_out if seed < _HELD_OUT_PARTS else trained
+        takes += part(f"close-ups-{seed}", partial(render_takes, seed, motion, finder, close_up=True))
     return takes
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from gcnformer.model.config import IDLE
 from gcnformer.skeleton.layout import Floats
-from gcnformer.training.data.body import HEAD, HIPS, KNEES, LEGS, WRISTS, chest, pelvis
+from gcnformer.training.data.body import HEAD, HIPS, KNEES, LEGS, SHOULDERS, WRISTS, chest, pelvis
 from gcnformer.training.data.signals import FPS, Flags, bridge, length, smooth, unit, velocity, widen
 from gcnformer.training.data.take import allowing
 
@@ -62,8 +62,9 @@ def _hand_at_head(body: Floats) -> Flags:
 
 
 def _punching(body: Floats) -> Flags:
-    fast = (_hand_speed(body) > 1.1) & (_hand_heights(body).max(axis=1) > -0.15)
-    return bridge(widen(fast, 0.1), 1.0)
+    """From the first outstretched arm: a wind-up could still become anything."""
+    reach = (length((body[:, WRISTS] - body[:, SHOULDERS])[..., ::2]) * (_hand_heights(body) > -0.2)).max(axis=1)
+    return bridge(widen(_hand_speed(body) > 1.1, 0.25) & widen(reach > max(0.3, 0.8 * reach.max()), 0.15), 1.2)
 
 
 def _throwing(body: Floats) -> Flags:

@@ -9,7 +9,7 @@ from gcnformer.skeleton.layout import MIRRORED, Floats, Joint
 from gcnformer.skeleton.pose import seen
 from gcnformer.skeleton.window import Track
 from gcnformer.training.data import body as anatomy
-from gcnformer.training.data.camera import Camera, Framing, hands_in_view, in_view, place_camera
+from gcnformer.training.data.camera import Camera, Framing, hands_in_view, in_view, place_camera, show_hands
 from gcnformer.training.data.noise import estimate
 from gcnformer.training.data.signals import (
     FPS,
@@ -30,7 +30,12 @@ ONE_HANDED = ("wave", "drink", "phone call", "punch", "throw")
 TWO_HANDED = ("wave both hands", "clap")
 AT_A_DESK = (*ONE_HANDED, *TWO_HANDED, "sit down", "stand up")
 _REPEATED = ("wave", "wave both hands", "clap", "squat", "punch", "kick", "jump", "phone call")
+_NEVER_STILL = ("wave", "wave both hands", "clap", "punch", "throw", "kick", "jump", "sit down", "stand up")
 _CAMERA_TRIES = 4
+_ARMS = {
+    Joint[f"{side}_SHOULDER"]: [Joint[f"{side}_{part}"] for part in ("ELBOW", "WRIST", "HAND", "HAND_TIP", "THUMB")]
+    for side in ("LEFT", "RIGHT")
+}
 
 # How often an action is filmed at a desk, from the waist up, and across a room.
 _FRAMINGS = (
@@ -41,6 +46,10 @@ _FRAMINGS = (
     | {IDLE: (0.45, 0.2, 0.35), "jumping jack": (0.1, 0.3, 0.6), "kick": (0, 0, 1), FALL: (0, 0, 1)}
     | {LYING: (0, 0.1, 0.9), LEAVING: (0.6, 0.3, 0.1)}
 )
+# How often someone who is not at a desk faces the camera on purpose.
+_FACING = dict.fromkeys((*ONE_HANDED, *TWO_HANDED, "jumping jack"), 0.75) | {IDLE: 0.55, "walk": 0.4}
+# How often someone at a desk minds that their hands are in the picture.
+_SHOWING = dict.fromkeys(("wave", *TWO_HANDED), 0.85) | {"punch": 0.6, IDLE: 0.4}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +78,7 @@ def film(rng: Random, take: Take, framing: Framing | None = None, *, as_recorded
     else:
         points, labels, aspect = _reframe(rng, take), take.labels, take.aspect
 
+    points[..., 2] **= log_uniform(rng, 0.6, 1.7)  # how sure MediaPipe is depends on the scene, not on the action
     if rng.random() < 0.1:  # held in a hand
         points[..., :2] += log_uniform(rng, 0.002, 0.02) * wander(rng, len(points), rng.uniform(0.3, 1.5), 1, 2)
     if rng.random() < 0.5:
@@ -96,13 +106,17 @@ def stage(rng: Random, take: Take, framing: Framing | None = None) -> tuple[Floa
         moments = np.arange(len(body))[[0 if exactly(take.labels[:FPS], IDLE).all() else -1]]
     elif take.kind == LYING:
         moments = np.array([velocity(anatomy.chest(body)[:, 1], 1.0).argmin()])
-    facing = 0.92 if framing is Framing.DESK else 0.75 if shown in (*ONE_HANDED, *TWO_HANDED, "jumping jack") else 0.3
+    facing = 0.92 if framing is Framing.DESK else _FACING.get(shown, 0.3)
+    # Idle hands are shown too, or a hand in view would stand for an action.
+    showing = framing is Framing.DESK and active.any() and rng.random() < _SHOWING.get(take.kind, 0)
+    both = shown in TWO_HANDED or (shown in (IDLE, "punch") and rng.random() < 0.6)
     for _ in range(_CAMERA_TRIES):
         camera = place_camera(rng, body, int(rng.choice(moments)), framing, facing)
-        labels = _fair_labels(take.labels, camera.project(body), framing)
+        staged = show_hands(rng, body, camera, active, both) if showing else body
+        labels = _fair_labels(take.labels, camera.project(staged), framing)
         if exactly(labels, shown).sum() >= min(0.6 * active.sum(), FPS):
             break
-    return body, camera, labels
+    return staged, camera, labels
 
 
 def _fair_labels(labels: Flags, projected: Floats, framing: Framing) -> Flags:
@@ -146,11 +160,18 @@ def _retime(rng: Random, take: Take) -> Take:
         still = (length(hips[[6, -1]] - hips[[0, -7]]) * FPS / 6 < 0.3) & (take.kind not in ("walk", "run"))
         before, after = rng.integers(3 * FPS, size=2) * still
         frames = np.pad(frames, (before, after // 3 + FPS * still[1]), mode="edge")
+    if take.kind == IDLE and take.aspect is not None and exactly(take.labels, IDLE).all() and rng.random() < 0.4:
+        frames = frames[::-1]  # real idle is scarce, and backwards it is just as idle
     pace = log_uniform(rng, 0.85, 1.2) if paced_by_nature else log_uniform(rng, 0.65, 1.35)
     frames = sample(frames, np.arange(0, len(frames) - 1, pace))
     nearest = frames.round().astype(int)
     points = sample(take.points, frames) if take.aspect is None else take.points[nearest]
-    return replace(take, points=points, labels=take.labels[nearest])
+    labels = take.labels[nearest]
+    if take.action in _NEVER_STILL:  # a clip may begin or end in mid-action, but a frozen pose is not that action
+        frozen = np.gradient(frames) == 0
+        labels[frozen] |= allowing(IDLE)
+        labels[~widen(~frozen, 0.7)] = allowing(IDLE)
+    return replace(take, points=points, labels=labels)
 
 
 def _reframe(rng: Random, take: Take) -> Floats:
@@ -171,6 +192,8 @@ def _reframe(rng: Random, take: Take) -> Floats:
         zoom, destination = max(1, rng.uniform(0.3, 0.8) / torso), rng.uniform((0.35, 0.45), (0.65, 0.8))
     angle = rng.normal(0, 0.05)
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    for shoulder, arm in _ARMS.items():  # other people's arms
+        points[:, arm, :2] += (points[:, arm, :2] - points[:, [shoulder], :2]) * rng.normal(0, 0.1, 2)
     place = (points[..., :2] - centre) * square + torso * rng.uniform(0, 0.03) * wander(
         rng, len(points), 0.1, len(Joint), 2
     )

@@ -13,7 +13,7 @@ from gcnformer.training.data import cues
 from gcnformer.training.data.actions import action_of, is_held_out
 from gcnformer.training.data.body import JOINTS, TORSO, from_sensor
 from gcnformer.training.data.signals import FPS, Flags, length, smooth
-from gcnformer.training.data.take import MIXED, NO_FALL, Take, exactly
+from gcnformer.training.data.take import MIXED, NO_FALL, Take, allowing, exactly
 
 _LEVEL_ALREADY = ("cmu", "hdm05")
 _SHORTEST = 0.5  # seconds
@@ -69,7 +69,11 @@ def _labels(clip: Clip, action: str, body: Floats) -> tuple[str, Flags]:
         during = np.ones(len(body), bool) if cut_to_action else cues.CUES[action](body)
         if action == "wave" and during.any() and cues.both_hands_up(body, during):
             action = "wave both hands"
-        if way_back := _WAY_BACK.get(action):
+        way_back = _WAY_BACK.get(action)
+        if action not in ("walk", "run"):  # these takes hold all sorts of things
+            # The way into an action is no other action, though rising from a squat may resemble a jump.
+            labels[(labels != NO_FALL).any(axis=1)] &= allowing(IDLE, "walk", "run", action, way_back or action)
+        if way_back:
             cues.mark(labels, cues.CUES[way_back](body), way_back)
         cues.mark(labels, during, action, doubt=0.8 if action in ("throw", "punch") else 0.4)
     return action, labels

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.signal import lfilter
 
 from gcnformer.skeleton.landmarks import to_joints
-from gcnformer.skeleton.layout import Floats
+from gcnformer.skeleton.layout import Floats, Joint
 from gcnformer.training.data import body as anatomy
 from gcnformer.training.data.body import HEAD, LANDMARK_MIX, NOSE, OTHER_SIDE, POINTS, chest, pelvis
 from gcnformer.training.data.camera import NEAREST, Camera, in_view
@@ -13,6 +13,7 @@ from gcnformer.training.data.signals import FPS, Flags, Random, bursts, length, 
 _TO_JOINTS = to_joints(LANDMARK_MIX)
 _UNSTEADINESS = np.repeat([0.45, 0.6, 1.0, 1.3, 1.7, 0.8, 1.0, 1.3, 1.7], 2).astype(np.float32)[:, None]
 _ARMS = ([4, 6, 8], [5, 7, 9])
+_HANDS = [[Joint[f"{side}_{part}"] for side in ("LEFT", "RIGHT")] for part in ("WRIST", "HAND", "HAND_TIP", "THUMB")]
 _LOWER_LEGS = slice(12, POINTS)
 _LIMBS = [*range(4, 10), *range(12, POINTS)]
 
@@ -36,7 +37,7 @@ def estimate(rng: Random, body: Floats, camera: Camera) -> tuple[Floats, Flags]:
     lying = (unit(chest(body) - pelvis(body))[:, 1] < 0.5).astype(np.float32)
     doubt = 1 + 2.5 * np.maximum(hidden, ~inside) + lying[:, None] * rng.uniform(0, 3)
     over_face = length(place[:, anatomy.FINGERS] - place[:, NOSE, None]).min(axis=1, keepdims=True) < 0.35 * torso[:, 0]
-    doubt[:, :4] += over_face * rng.uniform(0, 3)
+    doubt[:, :4] += over_face * rng.uniform(0, 4)
     far = (0.2 / torso.mean()).clip(0.5, 1.6)
     jitter = log_uniform(rng, 0.002, 0.018) * far * rng.standard_normal(place.shape, dtype=np.float32)
     drift = log_uniform(rng, 0.004, 0.025) * far * wander(rng, frames, rng.uniform(0.5, 3), POINTS, 2)
@@ -56,8 +57,10 @@ def estimate(rng: Random, body: Floats, camera: Camera) -> tuple[Floats, Flags]:
     visibility[:, :4] = 0.99
     place = _lagging(place, rng.uniform(0.35, 1))
     visibility = _lagging(visibility.clip(0, 1), rng.uniform(0.05, 0.12))
-    points = np.concatenate([place / (camera.aspect, 1), visibility[..., None]], axis=-1, dtype=np.float32)
-    return _TO_JOINTS @ points * found[:, None, None], present
+    joints = _TO_JOINTS @ np.concatenate([place, visibility[..., None]], axis=-1, dtype=np.float32)
+    _shape_hands(rng, joints)
+    joints[..., 0] /= camera.aspect
+    return joints * found[:, None, None], present
 
 
 def _lagging(values: Floats, pace: float) -> Floats:
@@ -77,24 +80,49 @@ def _behind_trunk(body: Floats, camera: Camera) -> Floats:
 
 
 def _confuse_arms(rng: Random, place: Floats, visibility: Floats, inside: Flags, torso: Floats) -> None:
-    """Close up, an arm in view snaps out of the picture, and one out of view turns up in it."""
-    frames = len(place)
-    close = 1 - inside[:, anatomy.HIPS].mean()
-    severity = log_uniform(rng, 0.1, 1.3) * (0.12 + close) * (rng.random() < 0.65)
+    """Close up, an arm in view snaps out of the picture, and one out of view turns up in it.
+
+    It is worst for a hand whose elbow is cut off, as nothing then ties it to a shoulder.
+    """
+    frames, true_place = len(place), place.copy()
+    cut_off = 1 - inside[:, anatomy.ELBOWS].mean(axis=0)
+    trouble = log_uniform(rng, 0.02, 0.5) * (rng.random() < 0.75) * (0.45 - 0.42 * inside[:, anatomy.HIPS].mean())
+    seconds = log_uniform(rng, 0.06, 0.3)
+    dropped = [bursts(rng, frames, trouble * (1 + 1.2 * share) / seconds, seconds) for share in cut_off]
     for side, (arm, other) in enumerate((_ARMS, _ARMS[::-1])):
         shoulder = place[:, 2 + side, None]
+        place[:, arm[0]] += cut_off[side] * rng.uniform(0, 0.12) * torso[:, 0] * wander(rng, frames, 1.5, 2)
         hanging = shoulder + torso * (np.array([[0, 0.55], [0, 1], [0, 1.15]]) + rng.normal(0, 0.12, 2))
-        dropped = bursts(rng, frames, severity, 0.1)
-        place[:, arm] = np.where(dropped[:, None, None], hanging, place[:, arm])
-        visibility[np.ix_(dropped, arm)] = 0.15
+        pull = dropped[side] * (rng.uniform(0.5, 1.3) + 0.3 * wander(rng, frames, 4)).clip(0, 1)
+        place[:, arm] += pull[:, None, None] * (hanging - place[:, arm])
+        visibility[:, arm] *= (1 - 0.85 * pull[:, None]) * (1 - cut_off[side] * rng.uniform(0, 0.75) ** 2)
 
-        invented = bursts(rng, frames, 0.6 * severity, 0.18) & ~inside[:, arm[1]]
-        beside_other = place[:, other[1:]] if inside[:, other[1]].mean() > 0.3 and rng.random() < 0.5 else None
-        guess = (shoulder + place[:, NOSE, None]) / 2 if beside_other is None else beside_other
-        guess = guess + torso * (0.15 * wander(rng, frames, 3, 1, 2) + rng.normal((0, 0.1), 0.1))
-        place[:, arm[1:]] = np.where(invented[:, None, None], guess + torso * [[0, 0], [0, -0.1]], place[:, arm[1:]])
+        invented = bursts(rng, frames, 4 * trouble, 0.2) | (dropped[1 - side] & (rng.random() < 0.35))
+        invented &= ~inside[:, arm[1]]
+        if inside[:, other[1]].mean() > 0.3 and rng.random() < 0.5:
+            guess = true_place[:, other[1:]]
+        else:  # somewhere about the shoulder or the neck
+            guess = shoulder + rng.uniform(-0.3, 0.7) * (place[:, NOSE, None] - shoulder) + torso * [[0, 0], [0, -0.12]]
+        guess = guess + torso * (rng.uniform(0.04, 0.18) * wander(rng, frames, 3, 1, 2) + rng.normal((0, 0.06), 0.09))
+        place[:, arm[1:]] = np.where(invented[:, None, None], guess, place[:, arm[1:]])
         visibility[np.ix_(invented, arm)] = 0.8
         visibility[:, arm] = visibility[:, arm].clip(rng.uniform(0, 0.35) ** 1.3)
+
+
+def _shape_hands(rng: Random, joints: Floats) -> None:
+    """A body's hand is a line. MediaPipe's has a breadth, which would tell real landmarks from simulated ones."""
+    place = joints[..., 0] + 1j * joints[..., 1]  # so that a product turns and scales
+    wrists = place[:, _HANDS[0]]
+    size, bend, breadth = np.moveaxis(
+        rng.normal((-0.12, 0, 0), (0.15, 0.2, 0.22), (2, 3))
+        + rng.uniform(0.03, 0.2) * wander(rng, len(joints), log_uniform(rng, 0.3, 3), 2, 3),
+        -1,
+        0,
+    )
+    knuckles = (place[:, _HANDS[2]] - wrists) * np.exp(size + 1j * bend)
+    for joint, share in zip(_HANDS[1:], (2 / 3, 1.1 + 1j * breadth, 0.8 + 1.5j * breadth), strict=True):
+        shaped = wrists + knuckles * share
+        joints[:, joint, 0], joints[:, joint, 1] = shaped.real, shaped.imag
 
 
 def _swap_sides(rng: Random, place: Floats, side_on: Flags) -> None:

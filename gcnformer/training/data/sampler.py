@@ -11,7 +11,7 @@ from gcnformer.skeleton.layout import ROOT, Floats, Joint
 from gcnformer.skeleton.window import Preprocessing, normalise, resample
 from gcnformer.training.data.filming import Footage, film
 from gcnformer.training.data.signals import FPS, Flags, Random, velocity, widen
-from gcnformer.training.data.take import LEAVING, LYING, MIXED, NO_FALL, Take, allowing, exactly
+from gcnformer.training.data.take import LEAVING, LYING, MIXED, Take, allowing, exactly
 from gcnformer.training.synthetic.takes import perform
 
 # A window is asked what was happening this many seconds before its end, so the answer is prompt but has evidence.
@@ -20,9 +20,9 @@ LABEL_LAGS = np.array([0.1, 0.25, 0.4])
 # How often each kind of take is drawn. Those that are easily mistaken get more.
 _SHARES = (
     dict.fromkeys(DEFAULT_ACTIONS, 1.0)
-    | dict.fromkeys(("jump", "jumping jack", "run"), 0.8)
-    | dict.fromkeys(("wave", "clap", "punch", "throw", "drink", "phone call", "sit down", "squat"), 1.3)
-    | {IDLE: 7.0, FALL: 1.8, LYING: 1.6, LEAVING: 0.8, MIXED: 0.15}
+    | dict.fromkeys(("jump", "jumping jack", "run", "bend"), 0.7)
+    | dict.fromkeys(("wave", "clap", "punch", "throw", "drink", "phone call"), 1.7)
+    | {IDLE: 8.0, FALL: 1.7, LYING: 1.6, LEAVING: 0.7, MIXED: 0.15, "walk": 1.2, "sit down": 1.3}
 )
 _WINDOWS_A_TAKE = 6
 _PROCEDURAL_SHARE = 0.5
@@ -52,13 +52,10 @@ class TakePicker:
 
 def _weight(takes: list[Take]) -> float:
     seconds = sum(min(exactly(take.labels, take.action).sum() / FPS + 0.5, 12) for take in takes)
-    through_mediapipe = takes[0].aspect is not None
-    return float(np.sqrt(seconds)) * (2 if through_mediapipe and takes[0].kind == IDLE else 1)
+    return float(np.sqrt(seconds)) * (3 if takes[0].source == "talking" else 1.3 if takes[0].aspect else 1)
 
 
-def draw_windows(
-    rng: Random, picker: TakePicker, preprocessing: Preprocessing, count: int, strict: bool = False
-) -> tuple[Floats, Flags]:
+def draw_windows(rng: Random, picker: TakePicker, preprocessing: Preprocessing, count: int) -> tuple[Floats, Flags]:
     """Shuffled (count, frames, 25, 3) windows, and their (count, lags, actions) labels."""
     windows, labels = [], []
     drawn = 0
@@ -74,19 +71,10 @@ def draw_windows(
         windows.append(normalise(raw[usable]))
         asked = footage.labels[_frame(ends[:, None] - LABEL_LAGS)]
         asked[exactly(footage.labels, FALL)[_frame(ends + arrival)]] = allowing(IDLE)  # found already on the floor
-        labels.append(_narrowed(asked[usable], take.kind) if strict else asked[usable])
+        labels.append(asked[usable])
         drawn += int(usable.sum())
     order = rng.permutation(drawn)[:count]
     return np.concatenate(windows)[order], np.concatenate(labels)[order]
-
-
-def _narrowed(labels: Flags, kind: str) -> Flags:
-    """The way into an action and out of it is no other action, though rising from a squat may resemble a jump."""
-    if kind not in DEFAULT_ACTIONS or kind in (IDLE, FALL, "walk", "run"):  # these takes hold all sorts of things
-        return labels
-    own = ("sit down", "stand up") if kind in ("sit down", "stand up") else (kind,)
-    at_an_edge = labels[..., DEFAULT_ACTIONS.index(IDLE)] & (labels != NO_FALL).any(axis=-1)
-    return np.where(at_an_edge[..., None], labels & allowing(IDLE, "walk", "run", *own), labels)
 
 
 def _frame(times: Floats) -> NDArray[np.intp]:

@@ -188,17 +188,19 @@ def _turn(rng: Random, puppet: Puppet, weight: Floats) -> None:
 
 _QUIET: tuple[Habit, ...] = (_rest_hands, _rest_hands, _rest_hands, _type, _scroll, _talk, _cross_arms)
 _HANDS: tuple[Habit, ...] = (
-    *(_rest_hands, _type, _scroll, _scroll, _cross_arms, _talk, _talk, _describe, _describe, _describe),
-    *(_fiddle, _prop_chin, _touch_head, _touch_head, _stretch, _stretch, _reach),
+    *(_rest_hands, _type, _scroll, _scroll, _cross_arms, _talk, _talk, _talk, _describe, _describe, _describe),
+    *(_fiddle, _fiddle, _prop_chin, _touch_head, _touch_head, _stretch, _stretch, _reach),
 )
 _TRUNK: tuple[Habit, ...] = (_lean, _sway, _turn)
 
 
-def fidget(rng: Random, puppet: Puppet, busy: bool) -> None:
-    """One habit after another: all kinds if `busy`, or else a few quiet ones to go with an action."""
-    for habits, share in (
-        ((_HANDS, 0.8), (_TRUNK, 0.55)) if busy else ((_QUIET, 0.3), (_TRUNK[:1], 0.15 * puppet.seated))
-    ):
+def fidget(rng: Random, puppet: Puppet, busy: bool, restless: bool = False) -> None:
+    """One habit after another: all kinds if `busy`, or else a few quiet ones to go with an action.
+
+    Someone `restless` also leans, sways and turns, as people do while they use their arms.
+    """
+    trunk = (_TRUNK, 0.55 if busy else 0.35) if busy or restless else (_TRUNK[:1], 0.15 * puppet.seated)
+    for habits, share in ((_HANDS, 0.85) if busy else (_QUIET, 0.3), trunk):
         start = rng.uniform(-3, 1)
         while start < puppet.times[-1]:
             end, ramp = start + log_uniform(rng, 0.5, 7), rng.uniform(0.4, 1.1)

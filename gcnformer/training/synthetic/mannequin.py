@@ -14,6 +14,8 @@ from gcnformer.training.data.signals import Random, unit
 
 type Colour = tuple[int, ...]
 
+_FINGERS = ((0.85, 1.0), (0.4, 1.9), (0.08, 2.05), (-0.24, 1.95), (-0.55, 1.65))  # where each ends, in palm lengths
+
 
 @dataclass(frozen=True)
 class Look:
@@ -24,6 +26,7 @@ class Look:
     wall: Colour = (214, 210, 200)
     floor: Colour = (160, 138, 112)
     long_sleeves: bool = False
+    open_hands: bool = False
 
     @classmethod
     def random(cls, rng: Random) -> Self:
@@ -38,7 +41,8 @@ class Look:
             colour(20, 100),
             colour(175, 240),
             colour(110, 180),
-            rng.random() < 0.4,
+            long_sleeves=rng.random() < 0.4,
+            open_hands=rng.random() < 0.6,
         )
 
 
@@ -120,4 +124,10 @@ def _capsules(pose: Floats, look: Look) -> list[tuple[tuple[Floats, Floats], tup
             ((knee, ankle), (0.056, 0.038), _shade(look.trousers, 1 + 0.1 * sign), -0.05),
             ((ankle, toe), (0.04, 0.03), (30, 28, 28), 0.0),
         ]
+        if look.open_hands:
+            along = fingers - wrist
+            inwards = sign * unit(np.cross(gaze, along)) * np.linalg.norm(along)
+            for across, reach in _FINGERS:
+                ends = (wrist + 0.5 * reach * along + 0.45 * across * inwards, wrist + reach * along + across * inwards)
+                parts.append((ends, (0.012, 0.009), _shade(look.skin, 1.04), 0.021))
     return parts

@@ -13,6 +13,7 @@ type Act = Callable[[Random, Puppet, float, float], None]
 
 SOURCE = "procedural"
 SECONDS = 11.0
+_ARMS_ONLY = ("wave", "wave both hands", "clap", "drink", "phone call")
 
 # How each action is performed, and how often by someone who is seated to begin with.
 ACTS: dict[str, tuple[Act, float]] = {
@@ -42,7 +43,7 @@ def perform(rng: Random, kind: str) -> Take:
     puppet = Puppet(SECONDS)
     act, seated = (None, 0.6) if kind == IDLE else ACTS[kind]
     settle(rng, puppet, seated=rng.random() < seated)
-    fidget(rng, puppet, busy=act is None)
+    fidget(rng, puppet, busy=act is None, restless=kind in _ARMS_ONLY)
     if act:
         start = rng.uniform(2.5, 3.5)
         act(rng, puppet, start, start + (log_uniform(rng, 1, 3) if rng.random() < 0.25 else rng.uniform(4, 6.5)))
