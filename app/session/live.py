@@ -1,6 +1,7 @@
 """A camera or a stream: its frames, their poses, and a recording of them."""
 
 from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ lazy from gcnformer.capture.writer import VideoWriter
 
 _POLL = 0.1  # seconds
 _BACKLOG = 60  # frames that may wait for a slow disk; the oldest go, and the rest keep their times
-_ONE_DEVICE = Lock()  # a camera that is still being closed would be reported as busy
+_ONE_DEVICE = Lock()  # the last camera is closed before the next is opened
 
 
 class Recorder(Worker):
@@ -87,15 +88,19 @@ class Live(Source):
         super().stop()
 
     def work(self) -> None:
+        with ExitStack() as stack, ThreadPoolExecutor(1, "pose model") as pool:  # it loads while the camera starts
+            self._connect(pool.submit(lambda: stack.enter_context(PoseEstimator(self._options))))
+
+    def _connect(self, estimator: Future[PoseEstimator]) -> None:
         started = None
         while not self.stopping:
             if not self.playing:
                 self.rest()
             elif _ONE_DEVICE.acquire(timeout=_POLL):
                 try:
-                    with LiveSource(self.address) as device:
+                    with LiveSource(self.address, self._is_wanted) as device:
                         started = started or monotonic()
-                        self._watch(device, monotonic() - started)
+                        self._watch(device, estimator, monotonic() - started)
                 except InputError as error:
                     if not self.shot:
                         raise
@@ -104,26 +109,28 @@ class Live(Source):
                 finally:
                     _ONE_DEVICE.release()
 
-    def _watch(self, device: LiveSource, offset: float) -> None:
+    def _is_wanted(self) -> bool:
+        return self.playing and not self.stopping
+
+    def _watch(self, device: LiveSource, estimator: Future[PoseEstimator], offset: float) -> None:
         """`offset` is the time of the device's first frame."""
-        with ExitStack() as stack:
-            estimator = None
-            while self.playing and not self.stopping:
-                frame = device.read(_POLL)
-                self.problem = device.problem
-                if frame is None:
-                    if self.problem and self.shot:  # nobody is seen, so the events under way come to an end
-                        self._add(PoseFrame(self.position + _POLL, self.shot.size, {}), self.shot)
-                    continue
-                offset = max(offset, self.poses.end + 1e-3 - frame.time)  # times rise, whatever happened meanwhile
-                frame = replace(frame, time=frame.time + offset)
-                shot = Shot.of(frame.time, frame.image)
-                if estimator is None:
-                    self._show(shot)  # the picture need not wait for the pose model
-                    estimator = stack.enter_context(PoseEstimator(self._options))
-                self._add(estimator.estimate(frame), shot)
-                if recorder := self.recorder:
-                    recorder.add(frame)
+        while self._is_wanted():
+            frame = device.read(_POLL)
+            self.problem = device.problem
+            if frame is None:
+                if self.problem and self.shot:  # nobody is seen, so the events under way come to an end
+                    self._add(PoseFrame(self.position + _POLL, self.shot.size, {}), self.shot)
+                continue
+            offset = max(offset, self.poses.end + 1e-3 - frame.time)  # times rise, whatever happened meanwhile
+            frame = replace(frame, time=frame.time + offset)
+            shot = Shot.of(frame.time, frame.image)
+            if not estimator.done():
+                self._show(shot)  # the picture need not wait for the pose model
+                wait([estimator], _POLL)
+                continue
+            self._add(estimator.result().estimate(frame), shot)
+            if recorder := self.recorder:
+                recorder.add(frame)
 
     def _add(self, pose: PoseFrame, shot: Shot) -> None:
         self.poses.append(pose)

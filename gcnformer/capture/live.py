@@ -2,8 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import closing
 from typing import Protocol, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -15,6 +18,10 @@ lazy from gcnformer.capture.stream import NetworkStream
 
 FROZEN_AFTER = 3.0  # seconds without a new picture
 RETRY_INTERVAL = 1.0  # seconds
+_LETTING_GO = 0.25  # seconds that closing waits for a read, which cannot be interrupted
+_POLL = 0.05
+
+_still_closing = WeakValueDictionary[int, threading.Thread]()  # cameras, which would be reported as busy meanwhile
 
 
 class Device(Protocol):
@@ -29,7 +36,8 @@ class Device(Protocol):
 class LiveSource:
     """Opening waits for the first picture, and raises InputError without one. After that it reconnects by itself."""
 
-    def __init__(self, source: int | str) -> None:
+    def __init__(self, source: int | str, wanted: Callable[[], bool] = lambda: True) -> None:
+        """Opening gives up waiting, with no error, as soon as `wanted` says no."""
         self.name = f"camera {source}" if isinstance(source, int) else public_name(source)
         self._source = source
         self._closing = threading.Event()
@@ -37,16 +45,20 @@ class LiveSource:
         self._newest: Frame | None = None
         self._failure: str | None = None
         self._sample: Image | None = None
-        device = self._connect()
-        try:
-            first = device.read()
-        except BaseException:
-            device.close()
-            raise
-        self._started_at = self._changed_at = time.perf_counter()
-        self._publish(first, device, self._started_at)
-        self._thread = threading.Thread(target=self._run, args=(device,), name="live source", daemon=True)
+        self._started_at: float | None = None
+        self._changed_at = time.perf_counter()
+        self._predecessor = _still_closing.get(source) if isinstance(source, int) else None
+        self._opened: Future[None] = Future()
+        self._thread = threading.Thread(target=self._run, name="live source", daemon=True)
         self._thread.start()
+        try:
+            while wanted() and not self._opened.done():
+                wait([self._opened], _POLL)
+            if self._opened.done():
+                self._opened.result()
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -68,25 +80,32 @@ class LiveSource:
             return frame
 
     def close(self) -> None:
-        """Waits for the device's current read: a frame's time, or a few seconds if it hangs."""
+        """A device that hangs is left to its thread, which closes it once its read has timed out."""
         with self._arrival:
             self._closing.set()
             self._arrival.notify_all()
-        self._thread.join()
+        self._thread.join(_LETTING_GO)
+        if self._thread.is_alive() and isinstance(self._source, int):
+            _still_closing[self._source] = self._thread
 
     def _connect(self) -> Device:
         return Camera(self._source) if isinstance(self._source, int) else NetworkStream(self._source, self._closing)
 
-    def _run(self, connected: Device | None) -> None:
-        while True:
+    def _run(self) -> None:
+        if self._predecessor:
+            self._predecessor.join()
+        while not self._closing.is_set():
             try:
-                with closing(connected or self._connect()) as device:
+                with closing(self._connect()) as device:
                     self._relay(device)
-            except InputError as error:
+            except Exception as error:
+                if not self._opened.done():
+                    self._opened.set_exception(error)
+                    return
                 self._failure = str(error)
-            connected = None
-            if self._closing.wait(RETRY_INTERVAL):
-                return
+                if not isinstance(error, InputError):
+                    raise
+            self._closing.wait(RETRY_INTERVAL)
 
     def _relay(self, device: Device) -> None:
         connected_at = time.perf_counter()
@@ -102,6 +121,9 @@ class LiveSource:
         if device.may_be_still or self._sample is None or not np.array_equal(sample, self._sample):
             self._changed_at, self._failure = now, None
         self._sample = sample.copy()
+        self._started_at = self._started_at or now
         with self._arrival:
             self._newest = Frame(now - self._started_at, image)
             self._arrival.notify_all()
+        if not self._opened.done():
+            self._opened.set_result(None)

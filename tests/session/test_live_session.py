@@ -1,6 +1,10 @@
+import threading
+
+import pytest
+
 from gcnformer.capture.video import VideoFile
 from gcnformer.skeleton.streams import Stream
-from tests.session.rig import NOBODY, RAISED, RaisedHandNetwork, Webcam, picture, until
+from tests.session.rig import NOBODY, PATIENCE, RAISED, RaisedHandNetwork, Webcam, picture, until
 
 
 def doing(session, action):
@@ -64,6 +68,55 @@ def test_a_slow_camera_holds_nothing_up_and_is_remembered_by_name(rig):
     later.start(None)
     until(later, lambda: later.source)
     assert later.source.title == "Desk"
+
+
+@pytest.fixture
+def hang():
+    """Gives a function that makes a camera hang in its next read, and one that frees it."""
+    hung, freed = threading.Event(), threading.Event()
+
+    def hang(camera):
+        read = camera.read
+        camera.read = lambda: (hung.set(), freed.wait(PATIENCE), read())[-1]
+        return hung
+
+    yield hang, freed.set
+    freed.set()
+
+
+def let_go():
+    for thread in threading.enumerate():
+        if thread.name == "live source":
+            thread.join(PATIENCE)
+
+
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_closing_does_not_wait_for_a_camera_that_hangs(rig, hang, from_the_start):
+    hang, free = hang
+    session, camera = (rig.new_session(), rig.plug_in("Front")) if from_the_start else watching(rig)
+    hung = hang(camera)
+    if from_the_start:
+        session.start(0)
+    assert hung.wait(PATIENCE)
+    session.close()
+    assert camera.is_open
+    free()
+    let_go()
+    assert not camera.is_open
+
+
+def test_a_camera_that_hangs_keeps_no_other_waiting_and_is_not_taken_for_busy(rig, hang):
+    hang, free = hang
+    session, first = watching(rig)
+    rig.plug_in("Desk")
+    assert hang(first).wait(PATIENCE)
+    session.open(1)
+    until(session, lambda: session.live.address == 1)
+    assert first.is_open
+    session.open(0)
+    threading.Timer(0.5, free).start()
+    until(session, lambda: session.live.address == 0)
+    assert not session.notice
 
 
 def test_a_busy_camera_gives_way_to_the_one_before(rig):
