@@ -2,49 +2,44 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 
 import typer
 
-from app.commands.bench import bench
-from app.commands.console import FatalError, say
-from app.commands.evaluate import evaluate
-from app.commands.export import export
-from app.commands.info import info
-from app.commands.recognize import recognize
-from app.commands.teach import teach
-from app.commands.train import train
-from app.commands.watch import watch
-from app.commands.window import window
+from app.commands.window import plain_window
 from gcnformer.errors import InputError
+lazy from app.commands.console import FatalError, say
 
-cli = typer.Typer(
-    help="Recognise people's actions in a camera's picture or a file. With no command, the window opens.",
-    options_metavar="[SOURCE] |",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-cli.command()(window)
-cli.command()(watch)
-cli.command()(recognize)
-cli.command()(teach)
-cli.command()(train)
-cli.command()(evaluate)
-cli.command()(export)
-cli.command()(info)
-cli.command()(bench)
+# Each is the function of that name in the module of that name, under app/commands/.
+COMMANDS = ("window", "watch", "recognize", "teach", "train", "evaluate", "export", "info", "bench")
+_HELP = ("-h", "--help")
+
+
+def _program(commands: Iterable[str]) -> typer.Typer:
+    program = typer.Typer(
+        help="Recognise people's actions in a camera's picture or a file. With no command, the window opens.",
+        options_metavar="[SOURCE] |",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": list(_HELP)},
+    )
+    for name in commands:
+        program.command()(getattr(import_module(f"app.commands.{name}"), name))
+    return program
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    commands = typer.main.get_group(cli)
-    if not arguments or arguments[0] not in (*commands.commands, "-h", "--help"):
-        arguments.insert(0, "window")
+    named = arguments[0] if arguments and arguments[0] in (*COMMANDS, *_HELP) else None
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come in any script, and terminals do not
     try:
-        commands(arguments, prog_name="gcnformer")
+        if not named and len(arguments) <= 1 and not "".join(arguments).startswith("-"):
+            plain_window(*arguments)
+        # Only the command that is run is loaded, which starts it sooner.
+        program = _program(COMMANDS if named in _HELP else [named or "window"])
+        typer.main.get_group(program)(arguments if named else ["window", *arguments], prog_name="gcnformer")
     except (InputError, FatalError) as error:
         say(str(error), "red")
         sys.exit(1)

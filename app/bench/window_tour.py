@@ -90,13 +90,16 @@ def _switch(driver: Driver, replay: Replay, switch: Callable[[], None]) -> float
     """Until the bars show the new answer."""
     driver.until(lambda: replay.analysis.complete)
     driver.wait(0.1)
-    session, before, began = driver.session, driver.session.answers, monotonic()
+
+    def on_bars() -> list[float]:
+        moment = driver.drawn[driver.window.bars].moment
+        return moment.probabilities.tolist() if moment else []
+
+    before, began = on_bars(), monotonic()
+    if not before:
+        raise LookupError("nobody is in view")
     switch()
-    driver.until(lambda: session.answers is not before and session.answers and session.answers.covers(replay.position))
-    stale = driver.drawn[driver.window.bars]
-    return (
-        driver.until(lambda: (shown := driver.drawn[driver.window.bars]) is session.scene or shown is not stale) - began
-    )
+    return driver.until(lambda: on_bars() not in (before, [])) - began
 
 
 def _idle_cpu(driver: Driver) -> float:

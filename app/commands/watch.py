@@ -9,25 +9,15 @@ from rich.text import Text
 
 from app.commands import flags
 from app.commands.console import answers, event_line, print_json, say
+from app.options import Options
 from gcnformer.pipeline import Pipeline, parse_source
 from gcnformer.results.result import Change
 lazy from gcnformer.results.osc import OscSender
 
 
-def watch(
-    source: flags.Source = None,
-    json: flags.Json = False,
-    model: flags.Model = None,
-    streams: flags.Streams = None,
-    device: flags.Device = None,
-    people: flags.People = flags.DEFAULTS.people,
-    fps: flags.Fps = flags.DEFAULTS.fps,
-    size: flags.Size = None,
-    pose_model: flags.PoseModel = None,
-    osc: flags.Osc = None,
-) -> None:
+@flags.taking(flags.read_options)
+def watch(options: Options, source: flags.Source = None, json: flags.Json = False) -> None:
     """Print events as they start and end, from camera 0 or the source, until Ctrl-C."""
-    options = flags.read_options(model, streams, device, people, fps, size, pose_model, osc)
     pipeline = Pipeline(lambda: options.load_model(say), streams=options.streams, capture=options.capture, notify=say)
     with ExitStack() as stack:
         sender = stack.enter_context(OscSender(*options.osc)) if options.osc else None

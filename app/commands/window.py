@@ -1,22 +1,19 @@
 """`gcnformer [SOURCE]`"""
 
-import typer
+import sys
+from typing import NoReturn
 
 from app.commands import flags
+from app.options import Options
 lazy from app.window.launch import run_window
 
 
-def window(
-    source: flags.Source = None,
-    model: flags.Model = None,
-    streams: flags.Streams = None,
-    device: flags.Device = None,
-    people: flags.People = flags.DEFAULTS.people,
-    fps: flags.Fps = flags.DEFAULTS.fps,
-    size: flags.Size = None,
-    pose_model: flags.PoseModel = None,
-    osc: flags.Osc = None,
-) -> None:
+@flags.taking(flags.read_options)
+def window(options: Options, source: flags.Source = None) -> None:
     """Open the window. This is what happens with no command."""
-    options = flags.read_options(model, streams, device, people, fps, size, pose_model, osc)
-    raise typer.Exit(run_window(source, options))
+    sys.exit(run_window(source, options))
+
+
+def plain_window(source: str | None = None) -> NoReturn:
+    """The same with no options, which saves Typer a tenth of a second of getting ready to read them."""
+    sys.exit(run_window(source, Options()))

@@ -1,9 +1,14 @@
 """What one model has made of a source so far, ready to be looked up by time."""
 
 import math
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
+import numpy as np
+
+from app.session.curves import Curves
 from app.session.series import Series
 from gcnformer.recognition.events import Event, Reading
 from gcnformer.recognition.scorer import Scores
@@ -12,6 +17,11 @@ from gcnformer.skeleton.streams import Stream
 lazy from gcnformer.recognition.failsafe import FailSafeModel
 
 LIVE_MEMORY = 60.0  # seconds of a live source's poses and scores that are kept
+_START, _ORDER = attrgetter("start"), attrgetter("start", "person")
+
+
+def memory_for(*, live: bool) -> float:
+    return LIVE_MEMORY if live else math.inf
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,67 +30,84 @@ class Moment:
 
     time: float
     probabilities: Floats  # (actions,), fused and smoothed
-    logits: dict[Stream, Floats]  # empty once the person has gone
+    logits: dict[Stream, Floats]
 
 
 class Answers:
-    """Written by the analysis thread and read by the window."""
+    """Written by the analysis thread and read by the window. No step takes longer for the hours that came before it."""
 
-    def __init__(self, model: FailSafeModel, *, live: bool, earlier: Iterable[Event] = ()) -> None:
+    def __init__(
+        self, model: FailSafeModel, scores: Series[Scores], *, live: bool, earlier: Iterable[Event] = ()
+    ) -> None:
         self.model = model
         self.spec = model.spec
         self.live = live
         # The network's answer trails the movement. A file can be read ahead, which lines scores up with events.
         self.lead = 0.0 if live else self.spec.events.lag
-        self.until = 0.0  # how far the source has been scored
-        self._ended = list(earlier)
-        self.events: tuple[Event, ...] = tuple(self._ended)  # in order of start, with those still under way
+        self.since, self.until = 0.0, 0.0  # how much of the source has been answered
+        self.events: Sequence[Event] = ()  # in order of start, with those still under way; replaced, never changed
+        self._scores = scores
+        self._ended: list[Event] = []
         self._under_way: dict[int, Event] = {}
-        self._moments: dict[int, Series[Moment]] = {}
+        self._longest = 0.0  # seconds of an event
+        self._curves: dict[int, Curves] = {}
+        self._publish(list(earlier), {})
 
     def add(self, scores: Sequence[Scores], readings: Sequence[Reading], until: float) -> None:
-        memory = LIVE_MEMORY if self.live else math.inf
-        moments = {person: series for person, series in self._moments.items() if series.end > until - memory}
+        memory = memory_for(live=self.live)
+        curves = {person: curve for person, curve in self._curves.items() if curve.end > until - memory}
         under_way = dict(self._under_way)
         for item, reading in zip(scores, readings, strict=True):
-            moment = Moment(item.time, reading.probabilities, item.logits)
-            moments.setdefault(item.person, Series(memory)).append(moment)
+            if item.person not in curves:
+                curves[item.person] = Curves(len(self.spec.actions), memory)
+            curves[item.person].append(item.time, reading.probabilities if item.logits else None)
             under_way.pop(item.person, None)
             if reading.current:
                 under_way[item.person] = reading.current
-            if reading.ended:
-                self._ended.append(reading.ended)
-        self._moments = moments
+        self._curves = curves
         if any(reading.current or reading.ended for reading in readings):
-            self._publish(under_way)
+            self._publish([reading.ended for reading in readings if reading.ended], under_way)
         self.until = until
 
-    def finish(self, last_events: Iterable[Event]) -> None:
-        self._ended += last_events
-        self._publish({})
+    def finish(self, last_events: Sequence[Event]) -> None:
+        self._publish(last_events, {})
         self.until = math.inf
 
-    def _publish(self, under_way: dict[int, Event]) -> None:
-        self._under_way = under_way
-        self.events = tuple(sorted([*self._ended, *under_way.values()], key=lambda event: (event.start, event.person)))
+    def _publish(self, ended: Sequence[Event], under_way: dict[int, Event]) -> None:
+        for event in ended:
+            insort(self._ended, event, key=_ORDER)
+        events = self._ended.copy()
+        for event in under_way.values():
+            insort(events, event, key=_ORDER)
+        self._longest = max([self._longest, *(event.end - event.start for event in (*ended, *under_way.values()))])
+        self._under_way, self.events = under_way, events
 
     @property
     def people(self) -> list[int]:
-        return sorted(self._moments)
+        return sorted(self._curves)
 
     def covers(self, time: float) -> bool:
-        return self.live or time + self.lead <= self.until
+        return self.live or self.since <= time + self.lead <= self.until
+
+    def events_during(self, start: float, end: float) -> list[Event]:
+        events = self.events
+        first = bisect_left(events, start - self._longest - 1e-6, key=_START)
+        return [event for event in events[first : bisect_right(events, end, key=_START)] if event.end >= start]
 
     def events_at(self, time: float) -> dict[int, Event]:
         """Each person's event. In a file, that is the one which `recognize` gives for this time."""
-        if self.live:
-            return self._under_way
-        return {event.person: event for event in self.events if event.start <= time <= event.end}
+        return self._under_way if self.live else {event.person: event for event in self.events_during(time, time)}
 
-    def moments(self, person: int, times: Iterable[float]) -> list[Moment | None]:
-        """None where the person is not there."""
-        found = self._moments.get(person, Series()).sample(time + self.lead for time in times)
-        return [moment if moment and moment.logits else None for moment in found]
+    def probabilities(self, person: int, times: Floats) -> Floats:
+        """(times, actions), all zero where the person is not there."""
+        curve = self._curves.get(person)
+        return curve.sample(times + self.lead)[1] if curve else np.zeros((len(times), len(self.spec.actions)))
 
     def moment(self, person: int, time: float) -> Moment | None:
-        return self.moments(person, [time])[0] if self.covers(time) else None
+        if not (self.covers(time) and (curve := self._curves.get(person))):
+            return None
+        (when,), (probabilities,) = curve.sample(np.array([time + self.lead]))
+        for item in self._scores.between(math.nextafter(when, -math.inf), when):
+            if item.person == person and item.logits:
+                return Moment(item.time, probabilities, item.logits)
+        return None

@@ -1,7 +1,7 @@
 """The thread that works out the heat map on show."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from time import monotonic
 
 import numpy as np
@@ -18,6 +18,7 @@ lazy from gcnformer.recognition.explain import activation_map, attention_map
 
 _TELLING = 10.0  # the least top of an activation map's scale
 _REST = 2.0  # times as long as a map took, before the next one: poses need the processor more
+_LIVE_REST = 0.2  # seconds, at the least
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Heat:
     values: Floats  # (frames, 25); NaN where a joint was not seen
     levels: tuple[float, float]  # the ends of the colour scale
 
-    @property
+    @cached_property
     def by_joint(self) -> Floats:
         """Each joint at its hottest, from 0 to 1 on the colour scale: (25,)."""
         low, high = self.levels
@@ -100,5 +101,6 @@ class Explainer(Worker):
                 continue
             with self.reporting():
                 heat = explain(question) if question else None
-            self.heat, answered, next_at = heat, question, monotonic() + _REST * (monotonic() - began)
+            rest = max(_REST * (monotonic() - began), _LIVE_REST if question and question.answers.live else 0.0)
+            self.heat, answered, next_at = heat, question, monotonic() + rest
             self.crew.changed()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from threading import Event
 
@@ -41,7 +42,7 @@ class Export(Worker):
         self.progress = 0.0
         self._kind = kind
         self._cancel = Event()
-        self._poses = source.poses.between()
+        self._poses = chain.from_iterable(source.poses.batches())
         self._video: Path | None = None
         name, warning = source.title, None
         if isinstance(source, Replay) and source.reader:

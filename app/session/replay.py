@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
 from time import monotonic
+from weakref import ref
 
 from app.session.source import Shot, Source
 from app.session.worker import Crew, Worker
@@ -28,11 +29,15 @@ type Shots = Callable[[float], Generator[Shot]]
 class PoseReader(Worker):
     def __init__(self, replay: Replay, recording: Recording) -> None:
         super().__init__(replay.crew)
-        self.replay = replay
         self.recording = recording
+        self._replay = ref(replay)  # with no cycle, a closed file's poses are freed at once
 
     def work(self) -> None:
-        replay, announced = self.replay, -math.inf
+        if replay := self._replay():
+            self._read(replay)
+
+    def _read(self, replay: Replay) -> None:
+        announced = -math.inf
         try:
             with closing(self.recording.poses()) as poses:
                 for pose in poses:

@@ -23,7 +23,7 @@ class Scene:
     hint: str = ""
 
     @classmethod
-    def of(cls, source: Source, answers: Answers | None, selected: int | None) -> Scene:
+    def of(cls, source: Source, answers: Answers | None, preview: Answers | None, selected: int | None) -> Scene:
         if (shot := source.shot) is None:
             return cls()
         recent = source.poses.between(shot.time - STEADYING, shot.time)
@@ -37,6 +37,8 @@ class Scene:
             hint = "Paused: nothing is being watched"
         hint = source.problem or hint
 
+        if preview and preview.covers(shot.time):
+            answers = preview
         candidates = [*([selected] if selected else []), *(figure.person for figure in drawn)]
         if not answers or not answers.covers(shot.time):
             return cls(shot, drawn, person=next(iter(candidates), None), hint=hint)

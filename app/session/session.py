@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_videos_path
 
 from app.options import Options
+from app.session import loading
 from app.session.announcer import Announcer
 from app.session.answers import Answers
 from app.session.explainer import Attention, Explainer, Heat, Question, Why
@@ -246,7 +247,7 @@ class Session:
 
     def _configure(self) -> None:
         if self.source and self.model:
-            self.source.analysis.use(self.model, self.streams)
+            self.source.analysis.use(self.model, self.streams, self.source.position)
 
     # Keeping up with the workers
 
@@ -265,10 +266,11 @@ class Session:
         waiting = self.wants_camera or self.opening or (self.source and self.source.poses.end < 0)
         if self._model_is_due and not waiting:
             self.load_model(self.model_path)
+        preview = self.source.analysis.preview if self.source else None
         self.answers = self.source.analysis.answers if self.source else None
-        self.scene = Scene.of(self.source, self.answers, self.selected) if self.source else Scene()
+        self.scene = Scene.of(self.source, self.answers, preview, self.selected) if self.source else Scene()
         self._explainer.ask(None if self._hidden else self._question())
-        if self._announcer:
+        if self._announcer and not preview:  # whose events may start late
             on_show = self.scene.events.values() if self.source and self.source.playing else ()
             self._announcer.follow(on_show, self.answers.events if self.answers else ())
 
@@ -278,6 +280,7 @@ class Session:
             if job.result:
                 self.model_path = path
                 self.use_model(job.result)
+            Job(self._crew, loading.finish)
         if self._listing and self._listing.finished:
             self.cameras, self._listing = self._listing.result or [], None
             if self.wants_camera and self.cameras:

@@ -1,13 +1,12 @@
 """What a camera and a file have in common."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.session.analysis import Analysis
-from app.session.answers import LIVE_MEMORY
+from app.session.answers import memory_for
 from app.session.series import Series
 from app.session.worker import Crew, Worker
 from gcnformer.skeleton.pose import PoseFrame
@@ -33,7 +32,7 @@ class Source(Worker):
         super().__init__(crew)
         self.title = name
         self.live = live
-        self.poses = Series[PoseFrame](LIVE_MEMORY if live else math.inf)
+        self.poses = Series[PoseFrame](memory_for(live=live))
         self.analysis = Analysis(crew, self.poses, live=live)
         self.shot: Shot | None = None  # only the newest, so a busy window drops frames and never falls behind
         self.playing = True

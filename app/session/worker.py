@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
+from weakref import WeakSet
 
 from gcnformer.errors import InputError
 
@@ -17,7 +18,7 @@ class Crew:
         self.changed = changed  # any thread calls this when there is something new to draw,
         self.report = report  # this with a problem that the user should read,
         self.inform = inform  # and this with good news
-        self._workers: list[Worker] = []
+        self._workers = WeakSet[Worker]()  # one that has ended must not keep its source in memory
         self._dismissed = False
         self._lock = Lock()
 
@@ -26,16 +27,17 @@ class Crew:
             if self._dismissed:
                 worker.stop()
                 return
-            self._workers = [other for other in self._workers if other.is_alive()] + [worker]
+            self._workers.add(worker)
             worker.start()
 
     def dismiss(self) -> None:
         """Stop every thread, and wait until they have all ended."""
         with self._lock:
             self._dismissed = True
-        for worker in self._workers:
+        workers = list(self._workers)
+        for worker in workers:
             worker.stop()
-        for worker in self._workers:
+        for worker in workers:
             worker.join()
 
 

@@ -1,17 +1,19 @@
 """The joint-by-time map of attention, or of what spoke for an action."""
 
+from itertools import accumulate
+
 import numpy as np
-import pyqtgraph
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from app.session.explainer import Attention, Heat
 from app.session.session import Session
 from app.window.text import plain_label
-from app.window.theme import DARK, Theme, current_theme, heat_colours, scaled_font
+from app.window.theme import DARK, Theme, current_theme, faded, heat_colours, scaled_font
 from gcnformer.model.config import ModelSpec
 from gcnformer.results.result import one_line
-from gcnformer.skeleton.layout import Joint
+from gcnformer.skeleton.layout import Floats, Joint
 
 _ARM = ("SHOULDER", "ELBOW", "WRIST", "HAND", "HAND_TIP", "THUMB")
 _LEG = ("HIP", "KNEE", "ANKLE", "FOOT")
@@ -20,64 +22,87 @@ _LIMBS = [
     *([Joint[f"{side}_{part}"] for part in limb] for limb in (_ARM, _LEG) for side in ("LEFT", "RIGHT")),
 ]
 ROWS = [joint for limb in _LIMBS for joint in limb]
+_GAP, _SCALE = 5, 8  # pixels
+_NAME = Qt.AlignmentFlag.AlignRight.value | Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
 
 
-class HeatChart(pyqtgraph.PlotWidget):  # type: ignore[misc]
+class HeatChart(QWidget):
     def __init__(self) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
         self.setAccessibleName("Heat map of joints over time")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.invertY()
-        self.getViewBox().setBackgroundColor(DARK.line)  # in both themes: on a light ground, unseen would look hot
-        self.image = pyqtgraph.ImageItem(axisOrder="col-major")
-        self.addItem(self.image)
-        self._scale = pyqtgraph.ColorBarItem((0, 1), width=8, colorMap=heat_colours(), interactive=False)
-        self._scale.setImageItem(self.image, insert_in=self.getPlotItem())
-        self._scale.axis.setWidth(32)
-        self._seams = [self.addLine(y=row) for row in np.cumsum([len(limb) for limb in _LIMBS[:-1]])]
-        self._now = self.addLine(x=0)
-        self._axes = (self.getAxis("left"), self.getAxis("bottom"), self._scale.axis)
-        for axis in self._axes:
-            axis.setStyle(tickFont=scaled_font(self, 0.85), tickLength=0, tickTextOffset=4)
-        self.getAxis("left").setTicks([[(row + 0.5, joint.label) for row, joint in enumerate(ROWS)]])
-        self.getAxis("left").setStyle(textFillLimits=[], hideOverlappingLabels=False)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFont(scaled_font(self, 0.85))
+        self.heat: Heat | None = None
+        self._span = (-1.0, 0.0)
         self._theme: Theme | None = None
-        self._span = (0.0, 0.0)
 
-    def follow_theme(self) -> None:
-        if (theme := current_theme()) is self._theme:
-            return
-        self._theme = theme
-        self.setBackground(theme.panel)
-        for axis in self._axes:
-            axis.setPen(theme.panel)
-            axis.setTextPen(theme.muted)
-        for seam in self._seams:
-            seam.setPen(theme.panel, width=2)
-        self._now.setPen("#ffffffa0", style=Qt.PenStyle.DashLine)
+    def show_heat(self, heat: Heat | None, start: float, end: float) -> None:
+        """The map reaches from `start` to `end`, in seconds from the frame on show."""
+        if ((start, end), current_theme()) != (self._span, self._theme):
+            self.update()
+        elif heat is not self.heat:
+            cells = self.cells()
+            self.update(QRect(cells.topLeft(), QPoint(self.width(), cells.bottom())))  # the names stay as they are
+        self.heat, self._span, self._theme = heat, (start, end), current_theme()
 
-    def set_span(self, start: float, end: float) -> None:
-        """In seconds from the frame on show."""
-        if (start, end) != self._span:
-            self._span = (start, end)
-            self.setRange(xRange=self._span, yRange=(0, len(ROWS)), padding=0)
-            seconds = range(int(start + 0.1), 1)
-            self.getAxis("bottom").setTicks([[(second, f"{second} s" if second else "now") for second in seconds]])
-            self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
-            self._now.setVisible(end > 0)
+    def cells(self) -> QRect:
+        metrics = self.fontMetrics()
+        left = metrics.horizontalAdvance(max((joint.label for joint in ROWS), key=len)) + 2 * _GAP
+        return self.rect().adjusted(
+            left, 0, -metrics.horizontalAdvance("0.00") - _SCALE - 2 * _GAP, -metrics.height() - 2
+        )
 
-    def show_heat(self, heat: Heat | None) -> None:
-        self.image.setVisible(heat is not None)
-        if heat is None:
-            self._scale.axis.setTicks([[]])
-            return
-        (start, end), (low, high) = self._span, heat.levels
-        self.image.setImage(heat.values[:, ROWS], autoLevels=False, rect=QRectF(start, 0, end - start, len(ROWS)))
-        self._scale.setLevels((low, high))
-        marks = low + (high - low) * np.array([0.03, 0.5, 0.97])
-        self._scale.axis.setTicks([[(mark, f"{mark:.{(high < 3) + (high < 20)}f}") for mark in marks]])
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, cells = current_theme(), self.cells()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.panel))
+            painter.setPen(QColor(theme.muted))
+            if event.rect().left() < cells.left() or event.rect().bottom() > cells.bottom():
+                self._draw_axes(painter, cells)
+            painter.fillRect(cells, QColor(DARK.line))  # in both themes: on a light ground, unseen would look hot
+            if self.heat:
+                low, high = self.heat.levels
+                _draw_levels(painter, cells, (self.heat.values[:, ROWS].T - low) / (high - low))
+                self._draw_scale(painter, cells, low, high)
+            for row in accumulate(map(len, _LIMBS[:-1])):
+                painter.fillRect(
+                    cells.left(), round(row / len(ROWS) * cells.height()) - 1, cells.width(), 2, theme.panel
+                )
+            if self._span[1] > 0:
+                painter.setPen(QPen(faded("white", 0.65), 1, Qt.PenStyle.DashLine))
+                painter.drawLine(self._x_of(0, cells), cells.top(), self._x_of(0, cells), cells.bottom())
+
+    def _x_of(self, second: float, cells: QRect) -> int:
+        start, end = self._span
+        return cells.left() + round((second - start) / (end - start) * cells.width())
+
+    def _draw_axes(self, painter: QPainter, cells: QRect) -> None:
+        for second in range(int(self._span[0] + 0.1), 1):
+            box = QRect(self._x_of(second, cells) - 40, cells.bottom() + 3, 80, self.fontMetrics().height())
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{second} s" if second else "now")
+        height, font = cells.height() / len(ROWS), painter.font()
+        if height < painter.fontInfo().pixelSize():
+            font.setPixelSize(max(6, round(height)))
+        painter.save()
+        painter.setFont(font)
+        for row, joint in enumerate(ROWS):
+            painter.drawText(QRectF(0, row * height, cells.left() - _GAP, height), _NAME, joint.label)
+        painter.restore()
+
+    def _draw_scale(self, painter: QPainter, cells: QRect, low: float, high: float) -> None:
+        bar = QRect(cells.right() + _GAP, cells.top(), _SCALE, cells.height())
+        _draw_levels(painter, bar, np.linspace(1, 0, 128)[:, None])
+        beside, Flag = QRect(bar.right() + _GAP, bar.top(), self.width(), bar.height()), Qt.AlignmentFlag
+        for mark, place in ((high, Flag.AlignTop), ((low + high) / 2, Flag.AlignVCenter), (low, Flag.AlignBottom)):
+            painter.drawText(beside, place, f"{mark:.{(high < 3) + (high < 20)}f}")
+
+
+def _draw_levels(painter: QPainter, area: QRect, levels: Floats) -> None:
+    """(rows, columns), from 0 to 1."""
+    pixels = np.ascontiguousarray(heat_colours(levels))
+    painter.drawImage(
+        area, QImage(pixels.data, levels.shape[1], len(levels), QImage.Format.Format_ARGB32_Premultiplied)
+    )
 
 
 class ExplanationPanel(QWidget):
@@ -100,7 +125,6 @@ class ExplanationPanel(QWidget):
         for label in (self.heading, self._legend):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._spec: ModelSpec | None = None
-        self._heat: Heat | None = None
 
         controls = QHBoxLayout()
         for choice, name in zip(self._choices, ("Stream", "Block", "Head"), strict=True):
@@ -137,7 +161,6 @@ class ExplanationPanel(QWidget):
 
     def refresh(self) -> None:
         session, attention, why = self.session, self.session.attention, self.session.why
-        self.chart.follow_theme()
         if session.model and (spec := session.model.spec):
             if spec is not self._spec:
                 self._offer(spec)
@@ -153,7 +176,4 @@ class ExplanationPanel(QWidget):
             "Bright joints and moments speak for this action" if why else "Attention, as a multiple of an even share"
         )
         lead = session.answers.lead if session.answers else 0.0
-        self.chart.set_span(lead - (self._spec or ModelSpec()).preprocessing.seconds, lead)
-        if (heat := session.heat) is not self._heat or heat is None:
-            self._heat = heat
-            self.chart.show_heat(heat)
+        self.chart.show_heat(session.heat, lead - (self._spec or ModelSpec()).preprocessing.seconds, lead)

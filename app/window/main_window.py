@@ -30,6 +30,7 @@ from app.window.welcome import ICON, Welcome
 from gcnformer.results.result import one_line
 
 _CHART_INTERVAL = 0.1  # seconds; scores come no faster than this, but the picture is drawn for every frame
+_FRAME_INTERVAL = 0.025
 _FRAME = QSize(4, 40)  # room for the title bar and the borders
 
 
@@ -71,7 +72,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self._restore_layout()
 
-        self._news_pending = False
+        self._news_pending = self._stage_is_stale = False
         self._source_shown: object = None
         self._charts_drawn_at = 0.0
         self._chart_timer = QTimer(self, singleShot=True)
@@ -171,20 +172,30 @@ class MainWindow(QMainWindow):
         session.update()
         if self.isMinimized():
             return
-        self.stage.update()
-        if session.scene.shot is not before:
+        playing = session.source is not None and session.source.playing
+        charts_due_in = self._charts_drawn_at + (_CHART_INTERVAL if playing else _FRAME_INTERVAL) - monotonic()
+        self._stage_is_stale = session.scene.shot is before
+        if not self._stage_is_stale:
+            self.stage.repaint()  # on the screen now, not together with the charts
             self.timeline.follow_playhead()
-        if not self._chart_timer.isActive():
-            self._chart_timer.start(max(0, round(1000 * (self._charts_drawn_at + _CHART_INTERVAL - monotonic()))))
+        # The charts are best drawn just after a picture, where they do not hold up the next one.
+        if session.source is not self._source_shown or (charts_due_in <= 0 and not (playing and self._stage_is_stale)):
+            self._refresh_charts()
+        elif not self._chart_timer.isActive():
+            self._chart_timer.start(round(1000 * (max(0, charts_due_in) + playing * 2 * _FRAME_INTERVAL)))
 
     def refresh(self) -> None:
         """Show at once what the user has just done."""
-        self._charts_drawn_at = 0.0
-        self._chart_timer.stop()
         self._on_news()
+        self._refresh_charts()
+        self._charts_drawn_at = 0.0  # and whatever a worker makes of it
 
     def _refresh_charts(self) -> None:
+        self._chart_timer.stop()
         self._charts_drawn_at = monotonic()
+        if self._stage_is_stale:
+            self._stage_is_stale = False
+            self.stage.update()
         source = self.session.source
         if source is not self._source_shown or not self.windowTitle():
             self._source_shown = source

@@ -29,7 +29,9 @@ class ScoreBars(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._drawn_for: object = None
         self.setMinimumWidth(250)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Probabilities. The up and down keys choose an action to explain")
@@ -39,8 +41,13 @@ class ScoreBars(QWidget):
         return self.session.answers.spec.actions if self.session.answers else ()
 
     def refresh(self) -> None:
-        self.setMinimumHeight(_HEADER + len(self.names) * (self.fontMetrics().height() + 3) + 6)
-        self.update()
+        session, moment = self.session, self.session.scene.moment
+        scores = moment and (moment.time, moment.probabilities.tobytes())
+        choices = (session.scene.person, session.why, session.streams, current_theme())
+        if (state := (session.answers, session.loading_model, scores, choices)) != self._drawn_for:
+            self._drawn_for = state
+            self.setMinimumHeight(_HEADER + len(self.names) * (self.fontMetrics().height() + 3) + 6)
+            self.update()
 
     def row(self, index: int) -> QRectF:
         height = min((self.height() - _HEADER - 6) / max(1, len(self.names)), 30)

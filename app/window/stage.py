@@ -1,12 +1,14 @@
 """The picture, with everyone's skeleton and action over it."""
 
 import math
+from operator import itemgetter
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
+from app.session.explainer import Heat
 from app.session.figures import Figure
 from app.session.session import Session
 from app.session.source import Shot
@@ -22,6 +24,7 @@ _GROUND = "#232933"  # behind skeletons that have no picture
 _SHADE = QColor(11, 13, 17, 200)
 _FINGERS = {Joint.LEFT_HAND_TIP, Joint.LEFT_THUMB, Joint.RIGHT_HAND_TIP, Joint.RIGHT_THUMB}
 _SIDES = {Joint.LEFT_ELBOW: "L", Joint.RIGHT_ELBOW: "R"}
+_HOT = 0.6  # of the colour scale
 _CLICK_MARGIN = 30  # pixels around a figure
 
 
@@ -114,32 +117,30 @@ class Stage(QWidget):
             painter.translate(self.width(), 0)
             painter.scale(-1, 1)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(area, QImage(pixels.data, *shot.size, pixels.strides[0], QImage.Format.Format_RGB888))
+        picture = QImage(pixels.data, *shot.size, pixels.strides[0], QImage.Format.Format_RGB888)
+        painter.drawImage(area, picture.convertToFormat(QImage.Format.Format_RGB32))  # which Qt scales far faster
         painter.restore()
 
     def _draw_skeleton(self, painter: QPainter, figure: Figure, places: Floats) -> None:
         points = [QPointF(x, y) for x, y in places.tolist()]
         unit = float(np.clip(np.ptp(places[figure.visible], axis=0).max() / 90, 1.6, 4.0))
-        bones = [QLineF(points[a], points[b]) for a, b in BONES if figure.visible[a] and figure.visible[b]]
+        visible = figure.visible.tolist()
+        bones = [QLineF(points[a], points[b]) for a, b in BONES if visible[a] and visible[b]]
         for colour, width in ((faded("black", 0.45), unit + 2.5), (QColor(person_colour(figure.person)), unit)):
-            painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-            for bone in bones:
-                painter.drawLine(bone)
+            painter.setPen(QPen(colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))  # joints cap them
+            painter.drawLines(bones)
 
         heat = self.session.heat
-        warmth = heat.by_joint if heat and heat.question.person == figure.person else None
-        joints = [joint for joint in Joint if figure.visible[joint]]
-        for joint in joints if warmth is None else sorted(joints, key=warmth.__getitem__):
-            level = 0.0 if warmth is None else float(warmth[joint])
-            colour = QColor("white") if warmth is None else heat_colours().mapToQColor(level)
+        dots = _dots(heat if heat and heat.question.person == figure.person else None)
+        for joint, level, colour, outline in (dot for dot in dots if visible[dot[0]]):
             radius = unit * (0.9 + 0.9 * level) * (0.65 if joint in _FINGERS else 1)
-            if level > 0.6:
+            if level > _HOT:
                 glow = QRadialGradient(points[joint], 2.6 * radius)
                 glow.setStops([(0.0, faded(colour, 0.7 * level)), (1.0, faded(colour, 0.0))])
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(glow)
                 painter.drawEllipse(points[joint], 2.6 * radius, 2.6 * radius)
-            painter.setPen(QPen(QColor("white") if warmth is not None and level < 0.6 else _SHADE, 1))
+            painter.setPen(outline)
             painter.setBrush(colour)
             painter.drawEllipse(points[joint], radius, radius)
 
@@ -192,6 +193,18 @@ class Stage(QWidget):
         painter.drawRoundedRect(box, 6, 6)
         painter.setPen(QColor("white"))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _dots(heat: Heat | None) -> list[tuple[Joint, float, QColor, QColor]]:
+    """Each joint with its warmth from 0 to 1, its colour and its outline's, the hottest last."""
+    white = QColor("white")
+    if heat is None:
+        return [(joint, 0.0, white, _SHADE) for joint in Joint]
+    dots = zip(Joint, heat.by_joint.tolist(), heat_colours(heat.by_joint).tolist(), strict=True)
+    return [
+        (joint, level, QColor(colour), _SHADE if level > _HOT else white)
+        for joint, level, colour in sorted(dots, key=itemgetter(1))
+    ]
 
 
 def draw_badge(painter: QPainter, box: QRectF, person: int) -> None:

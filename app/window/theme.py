@@ -3,11 +3,14 @@
 from dataclasses import asdict, dataclass
 from functools import cache
 
-from pyqtgraph import ColorMap, colormap
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
+
+from gcnformer.skeleton.layout import Floats
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Theme:
 DARK = Theme("#101318", "#181c23", "#242a34", "#2f3643", "#e8ecf2", "#97a1b2", "#56b4e9", "#1f3a4f", "#ff8a65")
 LIGHT = Theme("#e9ecf1", "#fbfcfd", "#eceff4", "#d0d6e0", "#1a202b", "#5a6577", "#0072b2", "#d7eaf7", "#b93d00")
 THEMES = {"light": LIGHT, "dark": DARK}
+# The inferno scale rises evenly in lightness, so it reads without telling hues apart. Its black end would look empty.
+_INFERNO = np.array(
+    [0x1F0C48, 0x490B6A, 0x6F196E, 0x952667, 0xBA3655, 0xDA4E3C, 0xF1711F, 0xFB9B06, 0xF9C932, 0xF3F586]
+)
 
 _STYLE = """
 QMainWindow, QSplitter::handle {{ background: {ground}; }}
@@ -101,11 +108,16 @@ def current_theme() -> Theme:
     return LIGHT if QApplication.palette().base().color().lightnessF() > 0.5 else DARK
 
 
+def heat_colours(levels: Floats) -> NDArray[np.uint32]:
+    """Levels from 0 to 1 as Qt's 0xAARRGGBB. NaN is transparent."""
+    return np.where(np.isnan(levels), np.uint32(0), _heat_scale()[(255 * np.fmin(levels, 1).clip(min=0)).astype(int)])
+
+
 @cache
-def heat_colours() -> ColorMap:
-    """Inferno rises evenly in lightness, so it reads without telling hues apart. Its black end would look empty."""
-    inferno = colormap.get("inferno").getLookupTable(0.12, 0.97, 32)
-    return ColorMap(None, inferno)
+def _heat_scale() -> NDArray[np.uint32]:
+    steps, stops = np.linspace(0, 1, 256), np.linspace(0, 1, len(_INFERNO))
+    red, green, blue = (np.interp(steps, stops, _INFERNO >> shift & 0xFF).astype(np.uint32) for shift in (16, 8, 0))
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue)
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -3,9 +3,19 @@
 import math
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from app.session.answers import Answers
@@ -13,7 +23,7 @@ from app.session.session import Session
 from app.window.stage import draw_badge
 from app.window.text import clock, tool_tip
 from app.window.theme import DARK, current_theme, faded, ink_on, scaled_font
-from gcnformer.model.config import IDLE
+from gcnformer.model.config import FALL, IDLE
 from gcnformer.recognition.events import Event
 from gcnformer.results.palette import action_colour
 from gcnformer.results.result import caption, one_line
@@ -21,6 +31,7 @@ from gcnformer.results.result import caption, one_line
 _GUTTER, _END = 48, 14  # pixels left and right of the axis
 _RULER = 20
 _LANE = 24
+_NARROWEST = 3  # pixels of an event
 _LIVE_SECONDS = 30.0
 _CLOSEST = 2.0  # seconds across, fully zoomed in
 _TICKS = (0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400)
@@ -36,6 +47,7 @@ class Timeline(QWidget):
         self.session = session
         self.setMinimumHeight(100)
         self.setAccessibleName("Timeline")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._zoomed: tuple[float, float] | None = None  # start and seconds across
         self.people = [1]  # one lane each
         self._scrubbing = self._marking = False
@@ -63,16 +75,20 @@ class Timeline(QWidget):
         return QRectF(_GUTTER, _RULER + index * height, self.width() - _GUTTER - _END, height - 3)
 
     def boxes(self) -> list[tuple[Event, QRectF]]:
+        """An event that would lie under the one before it is left out, but a fall never is, and is drawn on top."""
         (start, seconds), lanes = self.span, {person: self.lane(index) for index, person in enumerate(self.people)}
-        boxes = []
-        for event in self.session.answers.events if self.session.answers else ():
-            if event.end >= start and event.start <= start + seconds and (lane := lanes.get(event.person)):
-                left, right = self.x_of(event.start), self.x_of(event.end)
-                boxes.append((event, QRectF(left, lane.top(), max(3, right - left - 1), lane.height()) & lane))
-        return boxes
+        scale = (self.width() - _GUTTER - _END) / seconds
+        boxes, taken_until = [], dict.fromkeys(lanes, -math.inf)
+        for event in self.session.answers.events_during(start, start + seconds) if self.session.answers else ():
+            if event.person in lanes and (event.end > taken_until[event.person] or event.action == FALL):
+                lane, width = lanes[event.person], max(_NARROWEST, (event.end - event.start) * scale - 1)
+                left = _GUTTER + (event.start - start) * scale
+                boxes.append((event, QRectF(left, lane.top(), width, lane.height()) & lane))
+                taken_until[event.person] = event.start + width / scale
+        return sorted(boxes, key=lambda box: box[0].action == FALL)
 
     def _event_at(self, point: QPointF) -> Event | None:
-        return next((event for event, box in self.boxes() if box.contains(point)), None)
+        return next((event for event, box in reversed(self.boxes()) if box.contains(point)), None)
 
     def zoom(self, factor: float, about: float | None = None) -> None:
         if replay := self.session.replay:
@@ -228,8 +244,7 @@ class Timeline(QWidget):
         times = np.arange(math.floor(start / step), math.floor(end / step) + 1) * step
         if len(times) < 2:
             return
-        nothing = np.zeros(len(spec.actions))
-        values = np.stack([found.probabilities if found else nothing for found in answers.moments(person, times)])
+        values = answers.probabilities(person, times)
         xs = chart.left() + (times - start) / seconds * chart.width()
         painter.setClipRect(chart.adjusted(0, -2, 0, 0))
         painter.setFont(scaled_font(self, 0.85))
@@ -238,17 +253,20 @@ class Timeline(QWidget):
             name, curve = spec.actions[index], values[:, index]
             if name != why and (name == IDLE or curve.max() < _NOTABLE):
                 continue
-            path = arrayToQPath(xs, chart.bottom() - curve * chart.height())
+            ys = chart.bottom() - curve * chart.height()
+            line = QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist(), strict=True)))
             colour = QColor(action_colour(name))
-            painter.strokePath(path, QPen(colour.lighter(140) if theme is DARK else colour.darker(130), 1))
-            path.lineTo(xs[-1], chart.bottom())
-            path.lineTo(xs[0], chart.bottom())
-            painter.fillPath(path, faded(colour, 0.65 if name == why else 0.35))
+            painter.setPen(QPen(colour.lighter(140) if theme is DARK else colour.darker(130), 1))
+            painter.drawPolyline(line)
+            line.append([QPointF(xs[-1], chart.bottom()), QPointF(xs[0], chart.bottom())])
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faded(colour, 0.65 if name == why else 0.35))
+            painter.drawPolygon(line)
+            painter.setPen(QColor(theme.text))
             box = painter.boundingRect(chart, one_line(name))
             under_name = np.ones(min(len(xs), math.ceil(box.width() / (xs[1] - xs[0]))))
             box.moveCenter(QPointF(xs[np.convolve(curve, under_name, "same").argmax()], chart.bottom() - 10))
             if curve.max() >= _NOTABLE and not any(box.adjusted(-4, 0, 4, 0).intersects(other) for other, _ in names):
                 names.append((box, one_line(name)))
-        painter.setPen(QColor(theme.text))
         for box, name in names:
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)

@@ -1,15 +1,22 @@
 import json
 import socket
+import threading
 import time
+import weakref
 
+import numpy as np
 import pytest
 from pythonosc.osc_message import OscMessage
 
+from gcnformer.capture.frame import Frame
 from gcnformer.capture.video import VideoFile
+from gcnformer.capture.writer import VideoWriter
 from gcnformer.pipeline import Pipeline
+from gcnformer.recognition.recognizer import Interpreter
 from gcnformer.results.export import Format
 from gcnformer.skeleton.streams import Stream
-from tests.session.rig import FPS, GreyEstimator, RaisedHandNetwork, analysed, until
+from tests.puppet import raising, save_plain_table
+from tests.session.rig import FPS, NOBODY, PATIENCE, RAISED, GreyEstimator, RaisedHandNetwork, analysed, picture, until
 
 
 def opened(rig, path, **options):
@@ -52,7 +59,8 @@ def test_a_moment_is_the_same_however_it_is_reached(rig, kind, request):
         until(session, lambda: session.heat and session.heat.question.time == session.scene.moment.time)
         scene = session.scene
         drawn = [figure.points.tobytes() for figure in scene.figures]
-        return scene.shot.time, scene.events, scene.moment, drawn, session.heat.values.tobytes()
+        scores = scene.moment.time, scene.moment.probabilities.tolist()
+        return scene.shot.time, scene.events, scores, drawn, session.heat.values.tobytes()
 
     go(session, replay.seek, 1.81)
     direct = answer()
@@ -84,6 +92,65 @@ def test_playing_takes_the_files_own_time_then_stops_or_loops(rig, video):
     replay.play(True)
     until(session, lambda: replay.position < 5)
     assert replay.playing
+
+
+@pytest.fixture
+def long_table(tmp_path, monkeypatch):
+    """The arms are raised in five takes of four seconds, most of which go to disk."""
+    monkeypatch.setattr("app.session.series._PAGE", 20)
+    monkeypatch.setattr("app.session.series._IN_MEMORY", 40)
+    return save_plain_table(tmp_path / "long.csv", np.concatenate([raising(fps=30)] * 5))
+
+
+def test_a_long_file_waits_on_disk_gives_the_same_results_and_is_freed_when_closed(rig, long_table, table, tmp_path):
+    session = opened(rig, long_table)
+    for stream in Stream:
+        session.switch_stream(stream, False)
+    until(session, lambda: analysed(session, long_table))
+    expected = Pipeline(lambda: rig.model, streams=session.streams).recognize(long_table).events
+    assert list(session.answers.events) == expected
+    assert len(expected) == 5
+    scene = go(session, session.replay.seek, 6)
+    assert (scene.events[1], len(scene.figures), scene.moment.probabilities.argmax()) == (expected[1], 1, 2)
+
+    poses = weakref.ref(session.source.poses)
+    session.start_export(Format.LANDMARKS, tmp_path / "out.csv")
+    session.open(table)
+    until(session, lambda: not session.export and analysed(session, table))
+    assert len((tmp_path / "out.csv").read_text().splitlines()) == 1 + 20 * 30
+    until(session, lambda: poses() is None)
+
+
+def test_other_streams_answer_for_the_frame_on_show_before_the_rest_is_redone(rig, long_table, monkeypatch):
+    session = opened(rig, long_table)
+    assert go(session, session.replay.seek, 14).events[1].action == "wave"
+    rest_may_follow, feed = threading.Event(), Interpreter.feed
+
+    def held_back(interpreter, frames, scores):
+        if frames[0].time == 0:
+            rest_may_follow.wait(PATIENCE)
+        return feed(interpreter, frames, scores)
+
+    monkeypatch.setattr(Interpreter, "feed", held_back)
+    session.streams = (Stream.BONE, Stream.BONE_MOTION)
+    session.switch_stream(Stream.BONE, False)
+    until(session, lambda: session.scene.events[1].action == "throw")
+    previewed = session.scene.moment.probabilities
+    assert {event.action for event in session.answers.events} == {"wave"}
+    rest_may_follow.set()
+    until(session, lambda: analysed(session, long_table))
+    assert session.scene.moment.probabilities == pytest.approx(previewed, abs=1e-4)
+
+
+def test_the_action_of_someone_who_is_lost_is_named_in_the_hint(rig, tmp_path):
+    path = tmp_path / "lost.mp4"
+    with VideoWriter(path, FPS) as writer:
+        for index in range(5 * FPS):
+            writer.write(Frame(index / FPS, picture(RAISED if index < 2 * FPS else NOBODY)))
+    rig.model.logits = lambda windows, streams: np.tile(np.float32([0, 6, 0]), (len(windows), len(streams), 1))
+    session = opened(rig, path)
+    hints = [go(session, session.replay.seek, moment).hint for moment in (1.5, 2.1, 4.5)]
+    assert hints == ["", "Person 1, out of sight: wave", "Nobody in view"]
 
 
 def test_another_model_reuses_the_poses(rig, video):

@@ -4,12 +4,12 @@ import time
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 
 from app.session.explainer import Attention, Why
 from app.window.heatmap import ROWS
-from app.window.theme import LIGHT, current_theme
+from app.window.theme import DARK, LIGHT, current_theme, heat_colours
 from gcnformer.results.export import Format
 from gcnformer.skeleton.layout import Joint
 from gcnformer.skeleton.streams import Stream
@@ -28,6 +28,10 @@ def window(show, wait, video):
     session.replay.seek(0)
     wait(lambda: not session.replay.moving and session.scene.shot.time == 0 and window.timeline.people == [1, 2])
     return window
+
+
+def cells(rows):
+    return [tuple(rows.index(row, column).data() for column in (0, 1)) for row in range(rows.rowCount())]
 
 
 def drop(window, path):
@@ -82,12 +86,16 @@ def test_clicking_an_event_goes_there_and_clicking_a_person_shows_their_charts(w
 
 def test_the_event_list_has_totals_and_leads_to_each_event(window, qtbot, wait):
     window.tabs.setCurrentWidget(window.events)
-    wait(lambda: window.events.events.rows)
-    assert [row[1:3] for row in window.events.events.rows] == [("wave", "1"), ("wave", "2")]
-    assert [row[1:3] for row in window.events.totals.rows] == [("wave", "2")]
+    events, totals = window.events.events, window.events.totals
+    wait(lambda: events.items)
+    assert cells(events) == [("wave", "1"), ("wave", "2")]
+    assert cells(totals) == [("wave", "2")]
     table = window.events.table
     qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(1, 0)).center())
     wait(lambda: 2 in window.session.scene.events)
+    for stream in Stream:
+        window.session.switch_stream(stream, False)
+    wait(lambda: cells(totals) == [("throw", "2")])
 
 
 def test_the_map_follows_the_chosen_block_head_and_action(window, qtbot, wait):
@@ -99,7 +107,13 @@ def test_the_map_follows_the_chosen_block_head_and_action(window, qtbot, wait):
 
     qtbot.mouseClick(window.bars, LEFT, pos=window.bars.row(2).center().toPoint())
     wait(lambda: session.heat and session.heat.question.topic == Why("throw", tuple(Stream)))
-    wait(lambda: np.array_equal(panel.chart.image.image, session.heat.values[:, ROWS], equal_nan=True))
+    wait(lambda: panel.chart.heat is session.heat)
+    (low, high), values, area = session.heat.levels, session.heat.values[:, ROWS], panel.chart.cells()
+    drawn = panel.chart.grab().toImage()
+    for frame, row in [(5, 0), (30, 7), (60, 13), (40, 24)]:
+        place = QPointF((frame + 0.5) / len(values) * area.width(), (row + 0.5) / len(ROWS) * area.height())
+        expected = heat_colours(np.array((values[frame, row] - low) / (high - low))).item()
+        assert drawn.pixel(area.topLeft() + place.toPoint()) == (expected or QColor(DARK.line).rgb())
     assert "throw" in panel.heading.text()
     assert sorted(ROWS) == list(Joint)
 
