@@ -11,7 +11,7 @@ import torch
 from rich import progress as bars
 
 from app.commands import flags
-from app.commands.console import messages, print_json, say
+from app.commands.console import messages, print_json, print_text, say
 from app.commands.experiment_flags import Request
 from gcnformer.datasets.folder import Recordings
 from gcnformer.datasets.prepare import Dataset, Progress, prepare
@@ -24,9 +24,10 @@ from gcnformer.model.storage import load_model, save_model
 from gcnformer.skeleton.streams import ALL_STREAMS, Stream
 from gcnformer.training import processes
 from gcnformer.training.paper.evaluation import Evaluation, evaluate
+from gcnformer.training.paper.log import has_tensorboard
 from gcnformer.training.paper.recipe import Recipe, recipe_for
 from gcnformer.training.paper.report import as_fields, as_markdown, write_report
-from gcnformer.training.paper.run import Run, has_tensorboard, recipe_folder, score
+from gcnformer.training.paper.run import Run, recipe_folder, score
 from gcnformer.training.paper.studies import STUDIES, Comparison, compare
 lazy from gcnformer.capture.recording import Recording, find_recordings
 
@@ -191,7 +192,7 @@ def _show(result: Evaluation | Comparison, folder: Path | None, json: bool) -> N
     if json:
         print_json(as_fields(result))
     else:
-        print(as_markdown(result), flush=True)
+        print_text(as_markdown(result))
     if folder:
         with writing(folder):
             say(f"Wrote {write_report(result, folder)}", "")

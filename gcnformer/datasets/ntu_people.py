@@ -1,6 +1,6 @@
 """Which of the Kinect's bodies are people. It also finds bodies in furniture, and renames a person whom it has lost."""
 
-from bisect import bisect, insort
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -46,11 +46,11 @@ def find_people(frames: Iterable[Iterable[Body]], most: int) -> list[list[str]]:
             appearances[body.identity].add(index, body.joints)
 
     people: list[list[_Appearance]] = [[] for _ in range(most)]  # each in order of time
-    for body in _without_ghosts(list(appearances.values())):
+    for seen in _without_ghosts(list(appearances.values())):
         for person in people:
-            begun = bisect(person, body.last, key=lambda other: other.first)
-            if not begun or person[begun - 1].last < body.first:
-                insort(person, body, key=lambda other: other.first)
+            begun = bisect(person, seen.last, key=lambda other: other.first)
+            if not begun or person[begun - 1].last < seen.first:
+                person.insert(begun, seen)
                 break
     return [[body.identity for body in person] for person in people if person]
 

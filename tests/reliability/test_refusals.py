@@ -7,6 +7,7 @@ import os
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -61,6 +62,14 @@ def test_input_past_the_limits_is_refused_within_caps_on_memory_and_time(tmp_pat
     assert (done.returncode, done.stderr.splitlines()) == (1, errors)
     for error, (name, cause) in zip(errors, causes.items(), strict=True):
         assert error.startswith(name) and cause in error
+
+
+@pytest.mark.parametrize("answer", ["print_json({})", "answers.print('idle')"])
+def test_answers_that_go_to_a_full_disk(answer):
+    script = f"from app.commands.console import *\ntry: {answer}\nexcept FatalError as error: say(str(error))"
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([sys.executable, "-c", script], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (0, "standard output cannot be written: No space left on device\n")
 
 
 @pytest.fixture

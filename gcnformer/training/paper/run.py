@@ -4,9 +4,7 @@ import json
 import math
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass
-from importlib.util import find_spec
 from itertools import batched
 from pathlib import Path
 
@@ -23,8 +21,8 @@ from gcnformer.files import replacing
 from gcnformer.model.ensemble import Model
 from gcnformer.model.storage import load_model, save_model
 from gcnformer.skeleton.layout import Floats
-from gcnformer.skeleton.streams import Stream
 from gcnformer.training import processes
+from gcnformer.training.paper.log import Log
 from gcnformer.training.paper.recipe import Recipe
 from gcnformer.training.paper.sampling import draw_windows
 from gcnformer.training.trainer import Trainer, muon_optimisers
@@ -32,10 +30,6 @@ from gcnformer.training.trainer import Trainer, muon_optimisers
 FORMAT_VERSION = 1
 _TEST_BATCH = 64
 _SAVE_EVERY = 10.0  # seconds at least; an epoch of a small set takes little longer than saving it
-
-
-def has_tensorboard() -> bool:
-    return find_spec("tensorboard") is not None
 
 
 @dataclass(frozen=True)
@@ -69,18 +63,17 @@ class Run:
             with replacing(self.folder.parent / "recipe.json") as draft:
                 draft.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self.recipe)}), encoding="utf-8")
 
-        saved_at = time.monotonic()
-        with closing(_Log(self.folder, trainer.epoch, writes)) as log:
-            while trainer.epoch < self.recipe.epochs:
-                losses = trainer.run_epoch(self._batches(trainer.epoch, log, progress), model.spec.streams)
-                shares = processes.gather(losses)
-                losses = {stream: float(np.mean([share[stream] for share in shares])) for stream in losses}
-                if not math.isfinite(sum(losses.values())):
-                    raise InputError(f"training diverged in epoch {trainer.epoch}; lower learning_rate")
-                log.add(trainer.epoch, losses, self.recipe.learning_rate * self.recipe.rate(trainer.epoch - 1))
-                if writes and time.monotonic() - saved_at >= _SAVE_EVERY:
-                    trainer.save(checkpoint)
-                    saved_at = time.monotonic()
+        log, saved_at = Log(self.folder, trainer.epoch, writes), time.monotonic()
+        while trainer.epoch < self.recipe.epochs:
+            losses = trainer.run_epoch(self._batches(trainer.epoch, log, progress), model.spec.streams)
+            shares = processes.gather(losses)
+            losses = {stream: float(np.mean([share[stream] for share in shares])) for stream in losses}
+            if not math.isfinite(sum(losses.values())):
+                raise InputError(f"training diverged in epoch {trainer.epoch}; lower learning_rate")
+            log.add(trainer.epoch, losses, self.recipe.learning_rate * self.recipe.rate(trainer.epoch - 1))
+            if writes and time.monotonic() - saved_at >= _SAVE_EVERY:
+                trainer.save(checkpoint)
+                saved_at = time.monotonic()
         if writes:
             save_model(model, self.model_path)
             checkpoint.unlink(missing_ok=True)
@@ -117,7 +110,7 @@ class Run:
         )
         return torch.sum(losses / counts) / torch.sum(1 / counts)
 
-    def _batches(self, epoch: int, log: "_Log", progress: Progress) -> Iterator[tuple[Floats, Tensor, float]]:
+    def _batches(self, epoch: int, log: Log, progress: Progress) -> Iterator[tuple[Floats, Tensor, float]]:
         """They depend on the seed and the epoch alone: not on earlier epochs, or on how many processes share them."""
         recipe, samples, count = self.recipe, self.fold.train * self.recipe.repeats, processes.count()
         size = min(recipe.batch, len(samples))
@@ -156,26 +149,3 @@ def score(model: Model, store: Store, samples: Sequence[Sample], recipe: Recipe,
         logits[number] = total / np.float32([[[sample.bodies * recipe.test_samplings]] for sample in batch])
     everyones = {number: values for share in processes.gather(logits) for number, values in share.items()}
     return np.concatenate([everyones[number] for number in range(len(batches))])
-
-
-class _Log:
-    """Losses for the progress bar, and for TensorBoard where it is installed."""
-
-    def __init__(self, folder: Path, epoch: int, writes: bool) -> None:
-        self.status = ""
-        self._writer = None
-        if writes and has_tensorboard():
-            from torch.utils.tensorboard import SummaryWriter
-
-            self._writer = SummaryWriter(folder, purge_step=epoch + 1)
-
-    def add(self, epoch: int, losses: dict[Stream, float], rate: float) -> None:
-        self.status = f", epoch {epoch}, loss {np.mean(list(losses.values())):.3f}"
-        if self._writer:
-            for name, value in {"learning rate": rate, **{f"loss/{s}": loss for s, loss in losses.items()}}.items():
-                self._writer.add_scalar(name, value, epoch)
-            self._writer.flush()
-
-    def close(self) -> None:
-        if self._writer:
-            self._writer.close()
