@@ -15,10 +15,15 @@ from gcnformer.capture.addresses import public_name
 from gcnformer.capture.video import VideoFile
 from gcnformer.datasets.index import FALL_COLUMNS, falls, read_index
 from gcnformer.errors import InputError
+from gcnformer.model.config import ModelSpec
+from gcnformer.model.ensemble import Model
+from gcnformer.model.storage import load_model, save_model
+from gcnformer.skeleton.streams import Stream
 from gcnformer.teaching.store import Store
 from gcnformer.training.paper.recipe import Recipe
 from tests.capture.clips import numbered, write_clip
 from tests.teaching.acts import example
+from tests.teaching.conftest import SMALL
 
 pytestmark = pytest.mark.filterwarnings("error")
 sharing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -86,6 +91,22 @@ def test_a_taught_action_s_fields_are_taken_as_they_are_or_not_at_all(taught, na
     store = Store(folder)
     assert all(action.is_on is is_on for action in store.actions[:-1])
     assert not store.off or (isinstance(off, list) and store.off == set(map(str, off)))
+
+
+@pytest.fixture(scope="module")
+def model_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "a.safetensors"
+    save_model(Model(ModelSpec(architecture=SMALL, fusion={Stream.JOINT: 1.0})), path)
+    return path, path.read_bytes()
+
+
+@given(damage)
+def test_models(model_file, harm):
+    path, whole = model_file
+    path.unlink()
+    path.write_bytes(damaged(whole, harm))
+    with suppress(InputError):
+        assert all(weights.isfinite().all() for weights in load_model(path, "cpu").parameters())
 
 
 @given(st.dictionaries(st.sampled_from(["version", *vars(Settings())]), values))
