@@ -20,6 +20,8 @@ _ONLY_IMPORTS = """
 import sys, time, torch
 seconds = time.monotonic() - float(sys.argv[1])
 import json, av, gcnformer.capture.landmarker, PySide6.QtWidgets
+from gcnformer.recognition.repetitions import repetition_times
+repetition_times("squat", [], 1)  # which imports what it needs
 from app.bench.window_memory import megabytes
 print(json.dumps({"import_torch_seconds": seconds, "imports_alone_memory_mb": megabytes("VmHWM") or 0}))
 """

@@ -5,7 +5,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
 from time import monotonic
 
 from app.session.source import Shot, Source
@@ -21,7 +20,6 @@ lazy from gcnformer.capture.writer import VideoWriter
 
 _POLL = 0.1  # seconds
 _BACKLOG = 60  # frames that may wait for a slow disk; the oldest go, and the rest keep their times
-_ONE_DEVICE = Lock()  # the last camera is closed before the next is opened
 
 
 class Recorder(Worker):
@@ -88,26 +86,32 @@ class Live(Source):
         super().stop()
 
     def work(self) -> None:
-        with ExitStack() as stack, ThreadPoolExecutor(1, "pose model") as pool:  # it loads while the camera starts
-            self._connect(pool.submit(lambda: stack.enter_context(PoseEstimator(self._options))))
+        with ExitStack() as stack, ThreadPoolExecutor(1, "pose model") as pool:
+
+            def load() -> PoseEstimator:
+                stack.enter_context(self.turn_at(self.crew.pose_model))
+                return stack.enter_context(PoseEstimator(self._options))
+
+            estimator = pool.submit(load)  # while the camera starts
+            with self.reporting():
+                self._connect(estimator)
+            self.stop()  # a camera that failed to open no longer waits for its turn at the model
 
     def _connect(self, estimator: Future[PoseEstimator]) -> None:
         started = None
         while not self.stopping:
             if not self.playing:
                 self.rest()
-            elif _ONE_DEVICE.acquire(timeout=_POLL):
-                try:
-                    with LiveSource(self.address, self._is_wanted) as device:
-                        started = started or monotonic()
-                        self._watch(device, estimator, monotonic() - started)
-                except InputError as error:
-                    if not self.shot:
-                        raise
-                    self.playing = False
-                    self.crew.report(str(error))
-                finally:
-                    _ONE_DEVICE.release()
+                continue
+            try:
+                with self.turn_at(self.crew.camera), LiveSource(self.address, self._is_wanted) as device:
+                    started = started or monotonic()
+                    self._watch(device, estimator, monotonic() - started)
+            except InputError as error:
+                if not self.shot:
+                    raise
+                self.playing = False
+                self.crew.report(str(error))
 
     def _is_wanted(self) -> bool:
         return self.playing and not self.stopping

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from time import monotonic
 from weakref import ref
@@ -39,7 +39,8 @@ class PoseReader(Worker):
     def _read(self, replay: Replay) -> None:
         announced = -math.inf
         try:
-            with closing(self.recording.poses()) as poses:
+            turn = self.turn_at(self.crew.pose_model) if self.recording.is_video else nullcontext()
+            with turn, closing(self.recording.poses()) as poses:
                 for pose in poses:
                     if self.stopping or replay.stopping:
                         return
@@ -82,6 +83,11 @@ class Replay(Source):
     def moving(self) -> bool:
         """Whether a seek or a step has yet to arrive."""
         return bool(self._moves)
+
+    def stop(self) -> None:
+        super().stop()
+        if self.reader:
+            self.reader.stop()
 
     def seek(self, time: float, *, onward: bool = False) -> None:
         """Go to the frame on show at `time` or, with `onward`, to the first that is not before it."""

@@ -32,6 +32,8 @@ lazy from gcnformer.capture.camera import CameraInfo, list_cameras
 lazy from gcnformer.model.storage import save_model
 lazy from gcnformer.recognition.failsafe import FailSafeModel
 
+_HEAD_START = 0.35  # seconds of live poses, by when their threads have all been started
+
 
 @dataclass(frozen=True, eq=False)
 class Notice:
@@ -206,7 +208,7 @@ class Session:
     def load_model(self, path: Path | None) -> None:
         """None is the default model. The present one stays in use until the new one is ready."""
         self._model_is_due = False
-        load = partial(replace(self.options, model=path).load_model, self._crew.report)
+        load = partial(loading.load_model, replace(self.options, model=path), self._crew.report)
         self._loading = (path, Job(self._crew, load))
         self.changed()
 
@@ -262,9 +264,7 @@ class Session:
         self._collect_jobs()
         self._take_over()
         self.tutor.update(self.source, self._answer_with)
-        # Importing torch holds up every other thread, so the picture and the skeleton come first.
-        waiting = self.wants_camera or self.opening or (self.source and self.source.poses.end < 0)
-        if self._model_is_due and not waiting:
+        if self._model_is_due and not self._is_starting_up():
             self.load_model(self.model_path)
         preview = self.source.analysis.preview if self.source else None
         self.answers = self.source.analysis.answers if self.source else None
@@ -274,13 +274,20 @@ class Session:
             on_show = self.scene.events.values() if self.source and self.source.playing else ()
             self._announcer.follow(on_show, self.answers.events if self.answers else ())
 
+    def _is_starting_up(self) -> bool:
+        """Importing torch slows every other thread, and none can be started meanwhile, so the skeleton comes first."""
+        if self.wants_camera or self.opening or not (source := self.source):
+            return self.wants_camera or self.opening is not None
+        if source.live and source.playing:
+            return source.poses.at(source.poses.end - _HEAD_START) is None
+        return source.poses.end < 0 and not (source.live or source.problem)
+
     def _collect_jobs(self) -> None:
         if self._loading and self._loading[1].finished:
             (path, job), self._loading = self._loading, None
             if job.result:
                 self.model_path = path
                 self.use_model(job.result)
-            Job(self._crew, loading.finish)
         if self._listing and self._listing.finished:
             self.cameras, self._listing = self._listing.result or [], None
             if self.wants_camera and self.cameras:

@@ -8,6 +8,12 @@ from weakref import WeakSet
 
 from gcnformer.errors import InputError
 
+_POLL = 0.05  # seconds
+
+
+class _Stopped(Exception):
+    pass
+
 
 class Crew:
     """All of a session's threads. Stopping one never waits, so a slow camera cannot hold up the window."""
@@ -19,6 +25,8 @@ class Crew:
         self.report = report  # this with a problem that the user should read,
         self.inform = inform  # and this with good news
         self._workers = WeakSet[Worker]()  # one that has ended must not keep its source in memory
+        self.camera = Lock()  # two may not fit on one bus
+        self.pose_model = Lock()  # a second one, for the moment that sources change, would raise the peak by 150 MB
         self._dismissed = False
         self._lock = Lock()
 
@@ -66,12 +74,25 @@ class Worker(Thread):
         """Whatever goes wrong becomes a notice, and the window carries on."""
         try:
             yield
+        except _Stopped:
+            pass
         except Exception as error:
             if not isinstance(error, InputError | OSError):
                 logging.getLogger(__name__).exception("%s failed", self.name)
             self.failure = str(error) or type(error).__name__
             if not self.stopping:
                 self.crew.report(self.failure)
+
+    @contextmanager
+    def turn_at(self, lock: Lock) -> Iterator[None]:
+        """Wait for the lock and hold it. Being stopped meanwhile ends the thread's work."""
+        while not lock.acquire(timeout=_POLL):
+            if self.stopping:
+                raise _Stopped
+        try:
+            yield
+        finally:
+            lock.release()
 
     def rest(self, seconds: float | None = None) -> None:
         """Sleep until woken. Look at the shared state after this, not before, and no call to `wake` is missed."""
