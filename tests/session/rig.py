@@ -63,6 +63,9 @@ class GreyEstimator:
     def __exit__(self, *_):
         pass
 
+    def prepare(self, frame):
+        return frame
+
     def estimate(self, frame):
         GreyEstimator.frames_seen += 1
         people = {}
