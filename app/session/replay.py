@@ -84,6 +84,10 @@ class Replay(Source):
         """Whether a seek or a step has yet to arrive."""
         return bool(self._moves)
 
+    @property
+    def playhead(self) -> float:
+        return self._heading_for if self._moves else self.position
+
     def stop(self) -> None:
         super().stop()
         if self.reader:
@@ -94,13 +98,14 @@ class Replay(Source):
         self._heading_for = min(max(time, 0.0), self.duration)
         self._moves.append((self._heading_for, int(onward)))
         self.wake()
+        self.crew.changed()
 
     def skip(self, seconds: float) -> None:
-        self.seek((self._heading_for if self._moves else self.position) + seconds)
+        self.seek(self.playhead + seconds)
 
     def step(self, direction: int) -> None:
         self.playing = False
-        self._heading_for = self.position
+        self._heading_for = self.playhead
         self._moves.append((None, direction))
         self.wake()
 
@@ -153,6 +158,7 @@ class Replay(Source):
                         self._show(shot)
                         upcoming = None
                 self._moves.popleft()
+                self.crew.changed()
                 clock = None
             elif not self.playing:
                 clock = None
@@ -171,6 +177,7 @@ class Replay(Source):
                 self._show(upcoming)
                 upcoming, clock = None, clock if early > -_LATE else None
             elif self.loop and self.position > 0:
+                self._heading_for = self._heading_for if self._moves else 0.0
                 self._moves.appendleft((0.0, 0))
             else:
                 self._at_end, self.playing = True, False

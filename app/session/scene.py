@@ -42,8 +42,10 @@ class Scene:
         candidates = [*([selected] if selected else []), *(figure.person for figure in drawn)]
         if not answers or not answers.covers(shot.time):
             return cls(shot, drawn, person=next(iter(candidates), None), hint=hint)
-        # Someone who is hidden for a moment is still being scored, and keeps the charts.
-        moments = {one: found for one in [*candidates, *answers.people] if (found := answers.moment(one, shot.time))}
+        # Someone who is hidden for a moment is still being scored, and keeps the charts. After a seek, these do not
+        # wait for the picture, which may lie hundreds of frames from a keyframe.
+        time = source.playhead
+        moments = {one: found for one in [*candidates, *answers.people] if (found := answers.moment(one, time))}
         person, moment = next(iter(moments.items()), (selected, None))
         events = answers.events_at(shot.time)
         if events and hint == _NOBODY:  # someone who falls is often lost, and has no skeleton to carry the label

@@ -43,6 +43,11 @@ class Source(Worker):
         return self.shot.time if self.shot else 0.0
 
     @property
+    def playhead(self) -> float:
+        """The position, or where a seek is about to put it."""
+        return self.position
+
+    @property
     def duration(self) -> float:
         return self.position
 

@@ -127,7 +127,7 @@ class Transport(QWidget):
         for control in self._replay_only:
             control.setVisible(replay is not None)
         if replay:
-            self.time.setText(f"{clock(replay.position, 2)} / {clock(replay.duration, 2)}")
+            self.time.setText(f"{clock(replay.playhead, 2)} / {clock(replay.duration, 2)}")
             self.speed.setCurrentIndex(SPEEDS.index(replay.speed))
         elif source:
             self.time.setText(f"{'Live' if source.playing else 'Paused'}  {clock(source.position, 0)}")

@@ -179,8 +179,8 @@ class Timeline(QWidget):
                 painter.setPen(QColor(theme.text))
                 painter.setBrush(faded(theme.accent, 0.3))
                 painter.drawRect(QRectF(left, _RULER, right - left, self.height() - _RULER - 6))
-            shot = self.session.scene.shot
-            if shot and _GUTTER <= (x := self.x_of(shot.time)) <= self.width() - _END + 1:
+            source = self.session.source
+            if source and _GUTTER <= (x := self.x_of(source.playhead)) <= self.width() - _END + 1:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(QColor(theme.text), 1.5))
                 painter.setBrush(QColor(theme.text))

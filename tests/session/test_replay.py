@@ -77,6 +77,17 @@ def test_a_moment_is_the_same_however_it_is_reached(rig, kind, request):
     assert answer() == direct
 
 
+def test_the_scores_of_a_seek_do_not_wait_for_its_picture(rig, video, monkeypatch):
+    session = opened(rig, video)
+    assert go(session, session.replay.seek, 0).moment.probabilities.argmax() == 0
+    decoded, frames = threading.Event(), VideoFile.frames
+    monkeypatch.setattr(VideoFile, "frames", lambda *arguments: decoded.wait(PATIENCE) and frames(*arguments))
+    session.replay.seek(2)
+    session.update()
+    assert (session.scene.shot.time, session.replay.playhead, session.scene.moment.probabilities.argmax()) == (0, 2, 1)
+    decoded.set()
+
+
 def test_playing_takes_the_files_own_time_then_stops_or_loops(rig, video):
     session = opened(rig, video)
     replay = session.replay

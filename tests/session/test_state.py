@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 import sys
@@ -10,10 +11,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.options import Options
+from app.session import loading
 from app.session.curves import Curves
 from app.session.figures import figures
 from app.session.series import Series
 from app.session.settings import FORMAT_VERSION, Settings
+from gcnformer.errors import InputError
 from gcnformer.skeleton.layout import Joint
 from gcnformer.skeleton.pose import PoseFrame, Skeleton
 from tests.puppet import SIZE, landmarks
@@ -101,6 +105,14 @@ def test_damaged_settings_give_the_defaults(rig, content):
     session = rig.new_session()
     assert session.settings == Settings()
     assert rig.settings.name in session.notice.text
+
+
+def test_garbage_is_collected_again_even_if_the_model_cannot_be_loaded(rig, tmp_path, monkeypatch):
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+    gc.disable()
+    with pytest.raises(InputError):
+        loading.load_model(Options(model=tmp_path / "bad"), print)
+    assert gc.isenabled()
 
 
 def test_newer_settings_are_left_alone(rig):

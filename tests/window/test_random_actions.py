@@ -10,10 +10,14 @@ from gcnformer.skeleton.streams import Stream
 from tests.session.rig import RAISED, RaisedHandNetwork, analysed, picture
 
 ACTIONS = int(os.environ.get("GCNFORMER_RANDOM_ACTIONS", 150))
-KEYS = [*"k,.[]lwams12+-", Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_End]
+KEYS = [*"k,.[]lwams12+-iou", Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_End]
 
 
-def test_random_actions_cause_no_error_hang_or_leaked_thread(rig, show, qtbot, wait, video, table, tmp_path):
+def test_random_actions_cause_no_error_hang_or_leaked_thread(
+    rig, show, qtbot, wait, video, table, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("gcnformer.teaching.teacher._ROUNDS", 1)
+    monkeypatch.setattr("app.session.tutor.COUNTDOWN", 0.05)
     chance = random.Random(8)
     camera = rig.plug_in("Front")
     camera.view = picture(RAISED, RAISED)
@@ -25,6 +29,17 @@ def test_random_actions_cause_no_error_hang_or_leaked_thread(rig, show, qtbot, w
         widget = chance.choice([window.stage, window.bars, window.timeline])
         place = QPoint(chance.randrange(1, widget.width()), chance.randrange(1, widget.height()))
         qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=place)
+
+    def teach():
+        session, tutor = window.session, window.session.tutor
+        tutor.marks = chance.choice([None, (0.5, 3.0)])
+        with tutor.changing() as store:
+            tutor.add_example(store.named(chance.choice(["cheer", "shrug"])), session.source, session.selected)
+
+    def forget():
+        with window.session.tutor.changing() as store:
+            for action in list(store.actions):
+                store.delete(action)
 
     def reopen():
         nonlocal window
@@ -38,7 +53,9 @@ def test_random_actions_cause_no_error_hang_or_leaked_thread(rig, show, qtbot, w
         lambda: window.session.open(chance.choice([video, video, table, 0, 1, tmp_path / "missing.mp4"])): 3,
         lambda: window.session.use_model(chance.choice([rig.model, other_model])): 2,
         lambda: window.session.start_export(chance.choice(list(Format)), tmp_path / "out"): 2,
-        lambda: window.tabs.setCurrentIndex(chance.randrange(2)): 2,
+        lambda: window.tabs.setCurrentIndex(chance.randrange(3)): 2,
+        teach: 1,
+        forget: 1,
         lambda: window.commands.record.trigger(): 1,
         lambda: window.status.cancel.click(): 1,
         lambda: setattr(camera, "plugged_in", not camera.plugged_in): 1,
@@ -48,6 +65,8 @@ def test_random_actions_cause_no_error_hang_or_leaked_thread(rig, show, qtbot, w
         action()
         qtbot.wait(chance.choice([1, 1, 10, 60]))
 
+    forget()
     window.session.open(video)
-    wait(lambda: not window.session.opening and analysed(window.session, video))
+    wait(lambda: not (window.session.opening or window.session.tutor.learner.busy) and analysed(window.session, video))
+    wait(lambda: window.session.model is window.session.tutor.base and analysed(window.session, video))
     assert [event.person for event in window.session.replay.analysis.answers.events] == [1, 2]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 from app.session.explainer import Attention, Why
 from app.window.heatmap import ROWS
 from app.window.theme import DARK, LIGHT, current_theme, heat_colours
+from gcnformer.recognition.events import Event
 from gcnformer.results.export import Format
 from gcnformer.skeleton.layout import Joint
 from gcnformer.skeleton.streams import Stream
@@ -96,6 +97,16 @@ def test_the_event_list_has_totals_and_leads_to_each_event(window, qtbot, wait):
     for stream in Stream:
         window.session.switch_stream(stream, False)
     wait(lambda: cells(totals) == [("throw", "2")])
+
+
+def test_a_crowded_timeline_draws_few_boxes_but_every_fall(window):
+    events = [
+        Event(1, "fall" if index % 999 == 0 else "wave", index / 500, (index + 1) / 500, 0.9) for index in range(3000)
+    ]
+    window.session.answers.finish(events)
+    actions = [event.action for event, _ in window.timeline.boxes()]
+    assert len(actions) < window.timeline.width() / 2
+    assert actions[-4:] == ["fall"] * 4
 
 
 def test_the_map_follows_the_chosen_block_head_and_action(window, qtbot, wait):
