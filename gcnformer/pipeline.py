@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property
-from itertools import batched, chain
+from itertools import batched, chain, groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from gcnformer.capture.options import CaptureOptions
 from gcnformer.errors import InputError
 from gcnformer.recognition.events import Event
 from gcnformer.recognition.recognizer import Recognizer
+from gcnformer.recognition.scorer import BATCH
 from gcnformer.results.result import Change, Result, changes
 from gcnformer.skeleton.pose import PoseFrame, Skeleton
 from gcnformer.skeleton.streams import Stream
@@ -28,8 +29,10 @@ lazy from gcnformer.model.ensemble import Model
 lazy from gcnformer.recognition.failsafe import FailSafeModel
 
 _LOG = logging.getLogger("gcnformer")
-_BATCH = 120  # frames that are scored together: about 32 windows
-_BATCHES_AHEAD = 16  # enough to keep finding poses for as long as torch takes to load
+_AHEAD = 1920  # frames: enough to keep finding poses for as long as torch takes to load
+_WATCHED_AHEAD = 120
+_PIECE = 15  # frames that pass between threads at once
+_MOST_FRAMES = 512  # that are scored together
 _POLL = 0.1  # seconds between looks at `stop` while a camera is silent
 
 
@@ -76,10 +79,10 @@ class Pipeline:
         """
         recording = Recording(Path(path), self.capture)
         events: list[Event] = []
-        with closing(read_ahead(recording.poses(), _BATCH * _BATCHES_AHEAD)) as poses:
+        with closing(read_ahead(recording.poses(), _AHEAD, _PIECE)) as poses:
             frames = _begun(poses)
             recognizer = Recognizer(self.model, self.streams)
-            for batch in batched(frames, _BATCH, strict=False):
+            for batch in _batches(frames, BATCH * self.model.spec.events.step):
                 events += [reading.ended for reading in recognizer.feed(batch) if reading.ended]
                 if keep:
                     keep(batch)
@@ -117,7 +120,7 @@ class Pipeline:
 
     def _watch_file(self, path: Path, stop: threading.Event) -> Generator[Change]:
         recording = Recording(path, self.capture)
-        with closing(read_ahead(recording.poses(), _BATCH)) as poses:
+        with closing(read_ahead(recording.poses(), _WATCHED_AHEAD)) as poses:
             yield from self.from_poses(_in_real_time(_begun(poses), stop))
         if recording.warning:
             self._notify(recording.warning)
@@ -138,6 +141,12 @@ def _begun(frames: Iterator[PoseFrame]) -> Iterator[PoseFrame]:
     """Wait for the first frame, so that a bad file is refused before seconds go into loading torch."""
     first = next(frames, None)
     return chain([first] if first else [], frames)
+
+
+def _batches(frames: Iterable[PoseFrame], seconds: float) -> Iterator[Sequence[PoseFrame]]:
+    """By time, so that the network gets full batches of windows whatever the frame rate."""
+    for _, together in groupby(frames, key=lambda frame: frame.time // seconds):
+        yield from batched(together, _MOST_FRAMES, strict=False)
 
 
 def _in_real_time(frames: Iterable[PoseFrame], stop: threading.Event) -> Iterator[PoseFrame]:

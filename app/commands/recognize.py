@@ -1,5 +1,8 @@
 """`gcnformer recognize`"""
 
+import atexit
+import gc
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -22,6 +25,8 @@ lazy from gcnformer.capture.recording import Recording, find_recordings
 lazy from gcnformer.model.ensemble import Model
 lazy from gcnformer.recognition.recognizer import Interpreter
 lazy from gcnformer.results.spool import PoseSpool
+
+_TURN = 0.0002  # seconds that the threads which find poses wait for the importing one, several times a frame
 
 
 def recognize(
@@ -72,11 +77,28 @@ def recognize(
 
 def _load_model(options: Options) -> Model:
     try:
-        model = options.load_model(say)
+        with _loading():
+            model = options.load_model(say)
         Interpreter(model.spec, options.streams)  # refuses streams that the model lacks
     except InputError as error:
         raise FatalError(error) from error
     return model
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """torch's import makes many objects that last. Searching them for garbage, then and at exit, takes a second."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.unfreeze()  # all are now in the oldest generation, which is seldom searched
+        gc.enable()
+        atexit.register(gc.freeze)
+        sys.setswitchinterval(interval)
 
 
 def _expand(text: str) -> list[tuple[str, InputError | None]]:

@@ -5,35 +5,41 @@ has a landmarker of their own, and a spare one looks for newcomers now and then,
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gcnformer.capture.frame import Frame, Image
-from gcnformer.capture.landmarker import Landmarker
-from gcnformer.capture.opencv import cv2
+from gcnformer.capture.landmarker import Landmarker, Picture
 from gcnformer.capture.options import CaptureOptions
-from gcnformer.capture.tracking import Sighting, Tracker
-from gcnformer.skeleton.layout import BONES, Joint
+from gcnformer.capture.scenery import Scenery, painted_out
+from gcnformer.capture.tracking import TRUNK, Sighting, Tracker
 from gcnformer.skeleton.pose import PoseFrame, Skeleton, seen
 
 SEARCH_INTERVAL = 0.25  # seconds between looks for newcomers; while someone is expected, it is every frame
+STILL_INTERVAL = 1.0  # the same while nobody is missing and the scenery is as it was at the last look
+_SHORT_WAIT = 0.07  # seconds between frames for which news of a newcomer can wait until the next
 
-_TRUNK = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP, Joint.LEFT_HIP]
 # A grid over the chest, as weights of the trunk's corners.
 _CHEST = np.array(
     [[(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v] for u in (0.2, 0.4, 0.6, 0.8) for v in (0.1, 0.25, 0.4, 0.6)]
 )
-_PAINT = (128, 128, 128)
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class _Prepared(Frame):
+    picture: Picture
 
 
 class PoseEstimator:
     """The same frames always give the same poses: the search is rationed by their times, not by the clock."""
 
     _time: float
-    _last_search: float
+    _last_turn: float  # when a look for newcomers was last due
+    _last_look: tuple[float, Scenery] | None
     _expecting: bool
 
     def __init__(self, options: CaptureOptions) -> None:
@@ -45,6 +51,7 @@ class PoseEstimator:
             self._pool = resources.enter_context(ThreadPoolExecutor(self._people, "pose"))
             self._resources = resources.pop_all()
         self._following: list[Landmarker] = []  # the longest on its person first
+        self._tip: Future[bool] | None = None  # whether a look at the last frame found someone new
         self._start_over()
 
     def __enter__(self) -> Self:
@@ -63,14 +70,13 @@ class PoseEstimator:
         elapsed, self._time = min(frame.time - self._time, 1.0), frame.time
 
         followed = len(self._following)
-        sightings = self._follow(frame.image, elapsed)
-        if (
-            len(sightings) < followed
-            or self._expecting
-            or frame.time - self._last_search >= SEARCH_INTERVAL - elapsed / 2
-        ):
-            self._last_search = frame.time
+        sightings = self._follow(frame, elapsed)
+        if self._take_tip() or len(sightings) < followed or self._expecting:
+            self._last_turn, self._last_look = frame.time, None
             self._search(frame.image, elapsed, sightings)
+        elif self._spare and frame.time - self._last_turn >= SEARCH_INTERVAL - elapsed / 2:
+            self._last_turn = frame.time
+            self._look_round(frame.image, elapsed, sightings)
         people = self._tracker.update(frame.time, sightings)
         self._expecting = self._tracker.expects_someone(frame.time)
         # A landmarker clings to anything, once put on it. So newcomers are detected afresh until they have a number.
@@ -79,28 +85,59 @@ class PoseEstimator:
                 self._release(landmarker)
         return PoseFrame(frame.time, frame.size, people)
 
+    def prepare(self, frame: Frame) -> Frame:
+        """Do ahead, on any thread, what `estimate` would begin with."""
+        if not self._following:  # most frames are then never looked at
+            return frame
+        return _Prepared(frame.time, frame.image, frame.shrunk_from, picture=Picture(frame.image))
+
     def _start_over(self) -> None:
+        self._take_tip()
         for landmarker in list(self._following):
             self._release(landmarker)
         self._tracker = Tracker(self._people)
-        self._time = self._last_search = -math.inf
-        self._expecting = False
+        self._time = self._last_turn = -math.inf
+        self._last_look, self._expecting = None, False
 
-    def _follow(self, image: Image, elapsed: float) -> list[Sighting]:
-        landmarkers = list(self._following)
+    def _follow(self, frame: Frame, elapsed: float) -> list[Sighting]:
+        if not (landmarkers := list(self._following)):
+            return []
+        picture = frame.picture if isinstance(frame, _Prepared) else Picture(frame.image)
         run = self._pool.map if len(landmarkers) > 1 else map
-        skeletons = list(run(lambda landmarker: landmarker.find(image, elapsed), landmarkers))
+        skeletons = list(run(lambda landmarker: landmarker.find(picture, elapsed), landmarkers))
         sightings: list[Sighting] = []
         for landmarker, skeleton in zip(landmarkers, skeletons, strict=True):
-            if not _add_if_new(sightings, skeleton, image):
+            if not _add_if_new(sightings, skeleton, frame.image):
                 self._release(landmarker)
         return sightings
+
+    def _look_round(self, image: Image, elapsed: float, sightings: list[Sighting]) -> None:
+        """The routine search, which seldom finds anyone, and so holds up nobody's pose if it can help it."""
+        if self._tracker.misses_someone():  # who may be lying still, where the detector only finds them now and then
+            self._search(image, elapsed, sightings)
+            return
+        scenery = Scenery(image)
+        if self._last_look:
+            time, earlier = self._last_look
+            if self._time - time < STILL_INTERVAL - SEARCH_INTERVAL / 2 and not scenery.differs(earlier, sightings):
+                return
+        self._last_look = self._time, scenery
+        if sightings and elapsed < _SHORT_WAIT:
+            canvas = painted_out(image, sightings)
+            self._tip = self._pool.submit(_shows_newcomer, self._spare[-1], canvas, elapsed, list(sightings))
+        else:
+            self._search(image, elapsed, sightings)
+
+    def _take_tip(self) -> bool:
+        """The spare landmarker is free again after this."""
+        tip, self._tip = self._tip, None
+        return tip is not None and tip.result()
 
     def _search(self, image: Image, elapsed: float, sightings: list[Sighting]) -> None:
         while self._spare:
             scout = self._spare.pop()
             self._following.append(scout)
-            if not _add_if_new(sightings, scout.find(_painted_out(image, sightings), elapsed), image):
+            if not _add_if_new(sightings, scout.find(Picture(painted_out(image, sightings)), elapsed), image):
                 self._release(scout)
                 return
 
@@ -110,28 +147,19 @@ class PoseEstimator:
         self._spare.append(landmarker)
 
 
+def _shows_newcomer(scout: Landmarker, image: Image, elapsed: float, known: list[Sighting]) -> bool:
+    skeleton = scout.find(Picture(image), elapsed)
+    scout.let_go()
+    return _add_if_new(known, skeleton, image) and not any(map(known[-1].is_entangled, known[:-1]))
+
+
 def _add_if_new(sightings: list[Sighting], skeleton: Skeleton | None, image: Image) -> bool:
     if skeleton is None or not seen(skeleton.points).any():
         return False
     height, width, _ = image.shape
-    x, y = (_CHEST @ skeleton.points[_TRUNK, :2] * (width, height)).clip(0, (width - 1, height - 1)).astype(int).T
+    x, y = (_CHEST @ skeleton.points[TRUNK, :2] * (width, height)).clip(0, (width - 1, height - 1)).astype(int).T
     sighting = Sighting.of(skeleton, width / height, image[y, x].mean(axis=0) / 255)
     if any(sighting.is_same_body(other) for other in sightings):
         return False
     sightings.append(sighting)
     return True
-
-
-def _painted_out(image: Image, sightings: list[Sighting]) -> Image:
-    """Cover bodies rather than their boxes, so that someone who stands close by stays in view."""
-    if not sightings:
-        return image
-    height, width, _ = image.shape
-    canvas = image.copy()
-    for sighting in sightings:
-        places = (sighting.skeleton.points[:, :2].clip(-4, 5) * (width, height)).astype(np.int32)
-        torso = min(sighting.torso, 2.0) * height
-        cv2.fillConvexPoly(canvas, cv2.convexHull(places[_TRUNK]), _PAINT)
-        cv2.polylines(canvas, list(places[np.array(BONES)]), False, _PAINT, math.ceil(0.3 * torso))
-        cv2.circle(canvas, places[Joint.HEAD].tolist(), math.ceil(0.4 * torso), _PAINT, cv2.FILLED)
-    return canvas

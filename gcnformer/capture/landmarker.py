@@ -18,6 +18,8 @@ from mediapipe import Image as MediaPipeImage
 from mediapipe import ImageFormat
 from mediapipe.tasks.python import BaseOptions
 from mediapipe.tasks.python.components.containers.landmark_c import LandmarkC
+from mediapipe.tasks.python.core.mediapipe_c_bindings import load_raw_library
+from mediapipe.tasks.python.core.mediapipe_c_utils import handle_status
 from mediapipe.tasks.python.vision import RunningMode
 from mediapipe.tasks.python.vision.pose_landmarker import PoseLandmarker, PoseLandmarkerOptions, PoseLandmarkerResultC
 
@@ -35,8 +37,18 @@ _TO_KINECT_AXES = np.array([-1, -1, 1], np.float32)
 _stderr_lock = threading.Lock()
 
 
+class Picture:
+    """MediaPipe's own copy of an image. Any thread can make it, and any number of landmarkers read it."""
+
+    def __init__(self, image: Image) -> None:
+        self.copy = MediaPipeImage(ImageFormat.SRGB, np.ascontiguousarray(image))
+
+
 class Landmarker:
-    """While it follows someone, only the landmark network runs. Otherwise the detector runs first."""
+    """While it follows someone, only the landmark network runs. Otherwise the detector runs first.
+
+    Use one instance on one thread at a time.
+    """
 
     def __init__(self, model: Path | None) -> None:
         self.following = False
@@ -53,17 +65,18 @@ class Landmarker:
             if self._task is None:
                 gc.collect()  # which ends the thread that the failed attempt leaves behind
                 raise InputError(f"{model or 'the bundled model'} is not a MediaPipe pose model (.task)")
-            self.find(_BLANK, 0.0)  # the graph starts, and logs, on threads of its own: wait for that
+            self.find(Picture(_BLANK), 0.0)  # the graph starts, and logs, on threads of its own: wait for that
 
-    def find(self, image: Image, elapsed: float) -> Skeleton | None:
+    def find(self, picture: Picture, elapsed: float) -> Skeleton | None:
         """`elapsed` is the time since the last picture, which MediaPipe's smoothing needs."""
         self._clock += max(1, round(elapsed * 1000))
-        picture = MediaPipeImage(ImageFormat.SRGB, np.ascontiguousarray(image))
-        # `detect_for_video` makes these same two calls, and between them 66 Python objects that we have no use for.
-        library, result = self._task._lib, PoseLandmarkerResultC()
-        library.MpPoseLandmarkerDetectForVideo(
-            self._task._handle, picture._image_ptr, None, self._clock, ctypes.byref(result)
+        # `detect_for_video` makes these same two calls, but hands each to another thread, and between them builds
+        # 66 Python objects that we have no use for.
+        library, result, error = load_raw_library(), PoseLandmarkerResultC(), ctypes.c_char_p()
+        status = library.MpPoseLandmarkerDetectForVideo(
+            self._task._handle, picture.copy._image_ptr, None, self._clock, ctypes.byref(result), ctypes.byref(error)
         )
+        handle_status(status, error)
         try:
             self.following = result.pose_landmarks_count > 0
             if not self.following:
@@ -76,7 +89,7 @@ class Landmarker:
     def let_go(self) -> None:
         """MediaPipe has no reset, but it loses whoever it follows in an empty picture."""
         if self.following:
-            self.find(_BLANK, 0.0)
+            self.find(Picture(_BLANK), 0.0)
 
     def close(self) -> None:
         self._task.close()
@@ -97,7 +110,7 @@ def _as_array(landmarks: Any) -> Floats:
 def _use_up_first_warnings() -> None:
     """MediaPipe logs a warning with the first pose in a process. With no thresholds, it finds one in anything."""
     with _create(bundled_task(), min_pose_detection_confidence=0.0, min_pose_presence_confidence=0.0) as task:
-        task.detect_for_video(MediaPipeImage(ImageFormat.SRGB, _BLANK), 0)
+        task.detect_for_video(Picture(_BLANK).copy, 0)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Any file that holds people's movements: a video, a landmark table or an NTU skeleton file."""
 
+import math
 import re
 from collections.abc import Generator
 from contextlib import closing
@@ -14,8 +15,8 @@ lazy from gcnformer.capture.kinect import KinectFile
 lazy from gcnformer.capture.landmark_table import LandmarkTable
 lazy from gcnformer.capture.video import VideoFile
 
-POSE_SHORT_SIDE = 480  # pixels. The landmark network looks at a crop of 256, so more would only cost time.
-_READ_AHEAD = 8  # frames
+_READ_AHEAD = 4 * 1920 * 1080  # pixels
+_MOST_AHEAD = 8  # frames
 
 
 class Recording:
@@ -29,7 +30,7 @@ class Recording:
         self.is_video = suffix not in (*TABLE_SUFFIXES, NTU_SUFFIX)
         self._file: VideoFile | LandmarkTable | KinectFile
         if self.is_video:
-            self._file = VideoFile(self.path, POSE_SHORT_SIDE)
+            self._file = VideoFile(self.path)  # shrinking costs more than it saves: MediaPipe reads only its crops
         else:
             self._file = (KinectFile if suffix == NTU_SUFFIX else LandmarkTable)(self.path, options)
 
@@ -48,12 +49,13 @@ class Recording:
         if hasattr(self._file, "poses"):
             yield from self._file.poses()
             return
+        ahead = min(_MOST_AHEAD, math.ceil(_READ_AHEAD / math.prod(self._file.size)))
         with (
-            closing(self._file.frames()) as frames,
-            closing(read_ahead(frames, _READ_AHEAD)) as decoded,
             PoseEstimator(self._options) as estimator,
+            closing(self._file.frames()) as frames,
+            closing(read_ahead((estimator.prepare(frame) for frame in frames), ahead)) as prepared,
         ):
-            yield from map(estimator.estimate, decoded)
+            yield from map(estimator.estimate, prepared)
 
 
 def find_recordings(folder: Path) -> list[Path]:

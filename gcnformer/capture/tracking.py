@@ -1,5 +1,6 @@
 """Gives each person a number that lasts while they cross others, hide for a moment or fall."""
 
+import math
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -22,6 +23,7 @@ _REACH = 1.5  # how far from where they were expected someone is recognised at o
 _OTHER_CLOTHES = 0.2
 _COLOUR_WEIGHT = 4.0
 
+TRUNK = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP, Joint.LEFT_HIP]
 _CORE = [Joint.HEAD, Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Joint.SPINE_SHOULDER, Joint.SPINE_MID, Joint.SPINE_BASE]
 # The middle of the body, which stays put when MediaPipe swaps left and right.
 _AXIS = [Joint.HEAD, Joint.SPINE_SHOULDER, Joint.SPINE_MID]
@@ -40,15 +42,15 @@ class Sighting:
     @classmethod
     def of(cls, skeleton: Skeleton, aspect: float, colour: Floats) -> Sighting:
         places = skeleton.points[:, :2] * (aspect, 1.0)
-        head, left, right, neck, _, hips = places[_CORE]
+        head, left, right, neck, _, hips = places[_CORE].tolist()
         # Whichever way a body is turned, one of these spans is seen at about its full length.
-        spans = np.linalg.norm([neck - hips, (left - right) / 0.65, (head - neck) / 0.5], axis=1)
+        torso = max(math.dist(neck, hips), math.dist(left, right) / 0.65, math.dist(head, neck) / 0.5, 0.01)
         box = np.array([places.min(axis=0), places.max(axis=0)])
-        return cls(skeleton, places[_AXIS], box, max(float(spans.max()), 0.01), colour)
+        return cls(skeleton, places[_AXIS], box, torso, colour)
 
     def distance(self, other: Sighting, shift: Floats | float = 0.0) -> float:
-        apart = np.linalg.norm(self.axis + shift - other.axis, axis=1).mean()
-        return float(apart) / max(self.torso, other.torso)
+        apart = sum(map(math.dist, (self.axis + shift).tolist(), other.axis.tolist(), strict=True)) / len(_AXIS)
+        return apart / max(self.torso, other.torso)
 
     def is_same_body(self, other: Sighting) -> bool:
         return self.distance(other) < _SAME_BODY
@@ -96,11 +98,15 @@ class Tracker:
     def __init__(self, people: int) -> None:
         self._numbers = range(1, people + 1)
         self._tracks: list[_Track] = []
-        self._started = False
+        self._time: float | None = None  # of the last frame
 
     def expects_someone(self, time: float) -> bool:
         """Whether, after the frame at this time, someone has just been lost or a newcomer is on probation."""
         return any(not track.number or 0 < time - track.last_seen < CLOSE_SEARCH for track in self._tracks)
+
+    def misses_someone(self) -> bool:
+        """Whether anyone who is still remembered was out of sight in the last frame."""
+        return any(track.last_seen != self._time for track in self._tracks)
 
     def update(self, time: float, sightings: list[Sighting]) -> dict[int, Skeleton]:
         """Take the distinct bodies in the next frame, at most `people` of them, the surest first."""
@@ -113,9 +119,9 @@ class Tracker:
         self._tracks = [track for track in self._tracks if track.is_remembered(time, 0.0 if known else _LAPSE)]
         self._tracks += [_Track(time, stranger) for stranger in strangers]
 
-        if self._tracks and not self._started:
+        if self._tracks and self._time is None:
             self._admit(time, self._tracks[0])  # a short clip has no time to spare
-        self._started = True
+        self._time = time
         for track in list(self._tracks):
             if not track.number and track.last_seen - track.first_seen >= PROBATION - 1e-6:
                 self._admit(time, track)
@@ -128,6 +134,9 @@ class Tracker:
         if not tracks or not sightings:
             return sightings
         near = np.array([[track.distance(time, seen) < _REACH for seen in sightings] for track in tracks])
+        if len(tracks) == len(sightings) == 1 and near[0, 0]:  # as in most frames
+            tracks[0].follow(time, sightings[0])
+            return []
         costs = np.array([[track.cost(time, seen) for seen in sightings] for track in tracks])
         # Whoever was in view a moment ago is likelier than someone who vanished there earlier.
         costs += np.array([min(time - track.last_seen, 0.3) for track in tracks])[:, None]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gcnformer.model.ensemble import Model
 
 LINGER = 1.0  # seconds that someone is still scored after vanishing: MediaPipe often loses a person who falls
-_BATCH = 32
+BATCH = 32  # windows that are scored together
 _UNSEEN = np.zeros((len(Joint), 3), np.float32)
 
 
@@ -77,7 +77,7 @@ class Scorer:
 
     def _score(self, person: int, ends: list[float]) -> Iterable[Scores]:
         track = track_of(self._frames, person)
-        for times in batched(ends, _BATCH):
+        for times in batched(ends, BATCH):
             windows = self.model.spec.preprocessing.windows(track, np.array(times))
             for time, logits in zip(times, self.model.logits(windows, self.streams), strict=True):
                 yield Scores(time, person, dict(zip(self.streams, logits, strict=True)))

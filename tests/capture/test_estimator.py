@@ -43,8 +43,8 @@ def figure():
 @pytest.fixture
 def searches(monkeypatch):
     """Grows by one each time the detector runs."""
-    runs, painted_out = [], estimator._painted_out
-    monkeypatch.setattr(estimator, "_painted_out", lambda *arguments: runs.append(1) or painted_out(*arguments))
+    runs, painted_out = [], estimator.painted_out
+    monkeypatch.setattr(estimator, "painted_out", lambda *arguments: runs.append(1) or painted_out(*arguments))
     return runs
 
 
@@ -73,13 +73,26 @@ def test_someone_who_was_lost_is_looked_for_closely_and_then_less(figure, search
     frames = estimate([figure] * 10 + [empty] * 7 + [figure] * 3)
     assert [list(frame.people) for frame in frames] == [[1]] * 10 + [[]] * 7 + [[1]] * 3
     searches.clear()
-    assert not any(frame.people for frame in estimate([empty] * 2 * FPS))
+    estimate([figure] * FPS + [empty] * 4 * FPS)
+    assert len(searches) == pytest.approx(1 + 1.5 * FPS + 2.5 * 4, abs=2)
+
+
+def test_an_empty_room_is_searched_once_a_second_unless_something_in_it_changes(figure, searches):
+    noise = np.random.default_rng(0).integers(-12, 13, (2 * FPS, *figure.shape))
+    still = list((127 + noise).astype(np.uint8))
+    assert not any(frame.people for frame in estimate(still))
+    assert len(searches) == 2
+    searches.clear()
+    for index, image in enumerate(still):
+        image[:20, 5 * index : 5 * index + 20] = 90
+    estimate(still)
     assert len(searches) == 8
 
 
-def test_newcomers_are_noticed_within_half_a_second(figure):
+@pytest.mark.parametrize("arrival", [1, 6])  # just after the first look, and just after one at a still scene
+def test_newcomers_are_noticed_within_half_a_second(figure, arrival):
     empty = np.full_like(figure, 127)
-    frames = estimate([np.hstack([figure, empty])] + [np.hstack([figure, figure])] * (FPS // 2 + 1))
+    frames = estimate([np.hstack([figure, empty])] * arrival + [np.hstack([figure, figure])] * (FPS // 2 + 1))
     assert [round(2 * person.points[Joint.HEAD, 0] - 0.5) for person in frames[-1].people.values()] == [0, 1]
     assert list(frames[-1].people) == [1, 2]
 

@@ -123,7 +123,7 @@ def test_ctrl_c_is_quiet(run, model, table, tmp_path):
 
 
 def test_memory_does_not_grow_with_the_input(run, model, table, monkeypatch):
-    monkeypatch.setattr("gcnformer.pipeline._BATCHES_AHEAD", 1)
+    monkeypatch.setattr("gcnformer.pipeline._AHEAD", 120)
     text, peaks = table.read_text(), []
     run("recognize", table)
     for repeats in (10, 40):

@@ -1,0 +1,62 @@
+"""Whole commands, each in a process of its own, from launch to exit."""
+
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from app.bench.figure import Figure
+from app.bench.inputs import Crowd, write_table, write_video
+from gcnformer.errors import InputError
+
+_RATIOS = {Crowd.ONE: 2.0, Crowd.TWO: 1.5, Crowd.NOBODY: 3.0}
+_TABLE_LENGTH = 40  # times the videos'
+_MEMORY_SECONDS = 12.0  # by when every buffer is full
+
+_RECOGNIZE = "from app.cli import main; main()"
+_ONLY_IMPORTS = "import torch, av, gcnformer.capture.landmarker"
+_TELL_PEAK = "import atexit, app.bench.window_memory as m; atexit.register(lambda: print(m.megabytes('VmHWM') or 0)); "
+
+
+def against_stock(source: Path, seconds: float, crowd: Crowd, height: int) -> list[Figure]:
+    with TemporaryDirectory() as folder:
+        write_video(source, video := Path(folder, "looped.mp4"), crowd, height, seconds)
+        stock, _ = _python("-m", "gcnformer.capture.stock", str(video))
+        ours, _ = _python("-c", _RECOGNIZE, "recognize", "--json", str(video))
+    return [
+        Figure("stock pose alone", stock, "s"),
+        Figure("recognize", ours, "s"),
+        Figure("speed against stock", stock / ours, "times", at_least=_RATIOS[crowd]),
+    ]
+
+
+def landmark_file(source: Path, seconds: float) -> list[Figure]:
+    length = _TABLE_LENGTH * seconds
+    with TemporaryDirectory() as folder:
+        write_table(source, table := Path(folder, "landmarks.csv"), length)
+        ours, _ = _python("-c", _RECOGNIZE, "recognize", "--json", str(table))
+    return [Figure("length", length, "s"), Figure("speed against real time", length / ours, "times", at_least=100)]
+
+
+def peak_memory(source: Path, seconds: float) -> list[Figure]:
+    """On the heaviest of the videos. Nothing on systems that do not report a peak."""
+    with TemporaryDirectory() as folder:
+        write_video(source, video := Path(folder, "looped.mp4"), Crowd.TWO, 1080, min(seconds, _MEMORY_SECONDS))
+        ours, imports = _peak(_RECOGNIZE, "recognize", "--device", "cpu", str(video)), _peak(_ONLY_IMPORTS)
+    figures = [Figure("recognize", ours, "MB"), Figure("above the imports alone", ours - imports, "MB", at_most=300)]
+    return figures if ours else []
+
+
+def _peak(program: str, *arguments: str) -> float:
+    _, printed = _python("-c", _TELL_PEAK + program, *arguments)
+    return float(printed.split()[-1])
+
+
+def _python(*arguments: str) -> tuple[float, str]:
+    """The seconds that it took, and what it printed."""
+    start = perf_counter()
+    run = subprocess.run([sys.executable, "-P", *arguments], capture_output=True, text=True, check=False)
+    if run.returncode:
+        raise InputError(f"a timed run failed: {run.stderr.strip().rpartition('\n')[2]}")
+    return perf_counter() - start, run.stdout
