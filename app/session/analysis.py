@@ -37,6 +37,7 @@ class Analysis(Worker):
         self.live = live
         self.answers: Answers | None = None
         self.preview: Answers | None = None  # of the seconds on show, while a whole file is redone for other streams
+        self.reached = 0.0  # seconds into the source that the present pass has come
         self._wanted: _Request | None = None
         self._completed_for: object = ()
         self._poses_complete = False
@@ -86,6 +87,7 @@ class Analysis(Worker):
                 for item in scores:
                     scored.append(item)
                 answers.add(scores, interpreter.feed(frames, scores), fed_until)
+                self.reached = fed_until
                 if self.live and not scores:
                     continue
             elif no_more and not self.complete:
@@ -99,6 +101,7 @@ class Analysis(Worker):
             self.crew.changed()
 
     def _show_preview(self, wanted: _Request, scored: Series[Scores], fed_until: float) -> None:
+        self.preview, self.reached = None, 0.0
         if fed_until > _RUN_UP + _AHEAD:
             _, preview = self._redo(wanted, scored, wanted.position - _RUN_UP, min(fed_until, wanted.position + _AHEAD))
             preview.since = wanted.position
@@ -118,4 +121,7 @@ class Analysis(Worker):
                 break
             scores, after = scored.between(after, frames[-1].time), frames[-1].time
             answers.add(scores, interpreter.feed(frames, scores), after)
+            if self.preview:
+                self.reached = after
+                self.crew.changed()
         return interpreter, answers

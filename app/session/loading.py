@@ -1,4 +1,4 @@
-"""Loading big libraries on another thread without freezing the window, or wasting memory.
+"""Loading big libraries on another thread without freezing the window.
 
 Python holds its interpreter lock while the system loads a native library, which takes torch's over half a second, and
 while the garbage collector walks over everything that has been imported so far.
@@ -7,7 +7,6 @@ while the garbage collector walks over everything that has been imported so far.
 import ctypes
 import gc
 import os
-import platform
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -16,8 +15,6 @@ from app.options import Options
 from gcnformer.recognition.repetitions import repetition_times
 lazy from gcnformer.recognition.failsafe import FailSafeModel
 
-_ARENA_MAX = -8  # glibc's M_ARENA_MAX
-
 
 def begin() -> None:
     """For the window's own process: it lasts until that ends."""
@@ -25,8 +22,6 @@ def begin() -> None:
     sys.setswitchinterval(0.0005)  # the default lets a busy thread hold up a frame for 5 ms at a time
     if sys.platform == "linux":  # Windows's Python lets go of the lock by itself
         _load_without_the_lock()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_ARENA_MAX, 1)  # or what one thread's models have freed is of no use to the next's
 
 
 def _load_without_the_lock() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from time import monotonic
 from weakref import ref
 
+from app.session import heap
 from app.session.source import Shot, Source
 from app.session.worker import Crew, Worker
 from gcnformer.capture.options import CaptureOptions
@@ -49,6 +50,8 @@ class PoseReader(Worker):
                         announced = pose.time
                         replay.analysis.wake()
                         self.crew.changed()
+                        if self.recording.is_video:
+                            heap.give_back()
             if self.recording.warning:
                 self.crew.report(self.recording.warning)
         except InputError as error:
@@ -56,6 +59,7 @@ class PoseReader(Worker):
             raise
         finally:
             replay.analysis.no_more_poses()
+            heap.give_back()
 
 
 class Replay(Source):

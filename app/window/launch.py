@@ -8,7 +8,7 @@ lazy from PySide6.QtCore import QTimer
 lazy from PySide6.QtWidgets import QApplication
 
 from app.options import Options, parse_source
-from app.session import loading
+from app.session import heap, loading
 from app.session.session import Session
 from app.session.settings import default_path
 from app.session.tutor import default_folder
@@ -23,6 +23,7 @@ def run_window(source: str | None, options: Options) -> int:
         raise InputError("there is no display for the window; `gcnformer watch` and `recognize` need none")
     require_window_libraries()  # before Qt is imported
     loading.begin()
+    heap.share_between_threads()
     os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # a picture would wait for helpers that queue behind the poses
     session = Session(options, default_path(), default_folder())
     application = QApplication(["gcnformer"])

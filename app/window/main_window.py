@@ -30,7 +30,6 @@ from app.window.welcome import ICON, Welcome
 from gcnformer.results.result import one_line
 
 _CHART_INTERVAL = 0.1  # seconds; scores come no faster than this, but the picture is drawn for every frame
-_FRAME_INTERVAL = 0.025
 _FRAME = QSize(4, 40)  # room for the title bar and the borders
 
 
@@ -172,17 +171,21 @@ class MainWindow(QMainWindow):
         session.update()
         if self.isMinimized():
             return
-        playing = session.source is not None and session.source.playing
-        charts_due_in = self._charts_drawn_at + (_CHART_INTERVAL if playing else _FRAME_INTERVAL) - monotonic()
         self._stage_is_stale = session.scene.shot is before
         if not self._stage_is_stale:
             self.stage.repaint()  # on the screen now, not together with the charts
             self.timeline.follow_playhead()
+        if session.replay:  # a seek or another stream shows at once
+            self.bars.refresh()
+            self.timeline.update()
         # The charts are best drawn just after a picture, where they do not hold up the next one.
-        if session.source is not self._source_shown or (charts_due_in <= 0 and not (playing and self._stage_is_stale)):
+        picture_is_coming = session.source is not None and session.source.playing
+        charts_due_in = self._charts_drawn_at + _CHART_INTERVAL - monotonic()
+        is_new = session.source is not self._source_shown
+        if is_new or (charts_due_in <= 0 and not (picture_is_coming and self._stage_is_stale)):
             self._refresh_charts()
         elif not self._chart_timer.isActive():
-            self._chart_timer.start(round(1000 * (max(0, charts_due_in) + playing * 2 * _FRAME_INTERVAL)))
+            self._chart_timer.start(round(1000 * (max(0, charts_due_in) + picture_is_coming * _CHART_INTERVAL / 2)))
 
     def refresh(self) -> None:
         """Show at once what the user has just done."""
