@@ -5,7 +5,7 @@ from pathlib import Path
 from time import monotonic
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -27,10 +27,9 @@ from gcnformer.results.result import one_line
 _RATE_SECONDS = 2.0  # over which the frame rate is measured
 
 
-def _button(action: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonIconOnly) -> QToolButton:
+def _button(action: QAction) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
-    button.setToolButtonStyle(style)
     button.setIconSize(QSize(18, 18))
     button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
@@ -42,9 +41,11 @@ class Tools(QToolBar):
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
         cameras, export = commands.cameras.menuAction(), commands.export.menuAction()
+        self._buttons: list[QToolButton] = []
         for action in (commands.open, cameras, commands.mirror, None, commands.record, commands.teach, export):
             if action:
-                self.addWidget(_button(action, Qt.ToolButtonStyle.ToolButtonTextBesideIcon))
+                self._buttons.append(_button(action))
+                self.addWidget(self._buttons[-1])
             else:
                 self.addSeparator()
         spacer = QWidget()
@@ -55,6 +56,16 @@ class Tools(QToolBar):
         for switch in self.switches.values():
             switch.setObjectName("switch")
             self.addWidget(switch)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the buttons lose their words, so that no switch is pushed out."""
+        if event.size().width() != event.oldSize().width():
+            for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+                for button in self._buttons:
+                    button.setToolButtonStyle(style)
+                if self.sizeHint().width() <= self.width():
+                    break
+        super().resizeEvent(event)
 
 
 class Banner(QWidget):
@@ -174,7 +185,7 @@ class Status(QStatusBar):
         if session.opening:
             return f"Opening {session.opening.title}…", None
         if (replay := session.replay) and replay.reader and not replay.analysis.complete:
-            done = session.answers.until if session.answers else replay.poses.end
+            done = replay.analysis.reached if session.answers else replay.poses.end
             if session.model or not replay.reader.finished:
                 return f"Analysing {replay.title}", min(max(done / max(replay.duration, 0.1), 0), 1)
         return one_line(session.source.title) if session.source else "", None

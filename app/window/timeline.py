@@ -35,6 +35,7 @@ _NARROWEST = 3  # pixels of an event
 _LIVE_SECONDS = 30.0
 _CLOSEST = 2.0  # seconds across, fully zoomed in
 _TICKS = (0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400)
+_AVERAGED = 32  # scores behind one point of a curve, at most
 _NOTABLE = 0.15  # the probability at which an action gets a curve
 
 
@@ -206,7 +207,7 @@ class Timeline(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(action_colour(event.action)))
             painter.drawRoundedRect(box, 3, 3)
-            if box.width() > 24:
+            if box.width() >= painter.fontMetrics().horizontalAdvance(caption(event)[:3] + "…") + 7:
                 text = painter.fontMetrics().elidedText(
                     caption(event), Qt.TextElideMode.ElideRight, int(box.width()) - 7
                 )
@@ -237,18 +238,21 @@ class Timeline(QWidget):
         painter.drawText(scale, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom, "0%")
 
     def _draw_curves(self, painter: QPainter, chart: QRectF, answers: Answers, person: int) -> None:
-        """One sample for each score, or for every third pixel, so the cost does not grow with the file."""
+        """One point for each score, or a mean for every third pixel, so the cost does not grow with the file."""
         (start, seconds), spec, why, theme = self.span, answers.spec, self.session.why, current_theme()
         step = spec.events.step * math.ceil(3 * seconds / chart.width() / spec.events.step)
         end = min(start + seconds + step, answers.until - answers.lead)
         times = np.arange(math.floor(start / step), math.floor(end / step) + 1) * step
         if len(times) < 2:
             return
-        values = answers.probabilities(person, times)
+        within = np.linspace(0, step, min(round(step / spec.events.step), _AVERAGED), endpoint=False)
+        values = answers.probabilities(person, np.add.outer(times, within - within.mean()).ravel())
+        values = values.reshape(len(times), len(within), -1).mean(axis=1)
         xs = chart.left() + (times - start) / seconds * chart.width()
         painter.setClipRect(chart.adjusted(0, -2, 0, 0))
         painter.setFont(scaled_font(self, 0.85))
         names: list[tuple[QRectF, str]] = []
+        any_action = values[:, [name != IDLE for name in spec.actions]].sum(axis=1)
         for index in np.argsort(-values.sum(axis=0)):
             name, curve = spec.actions[index], values[:, index]
             if name != why and (name == IDLE or curve.max() < _NOTABLE):
@@ -257,7 +261,9 @@ class Timeline(QWidget):
             line = QPolygonF(list(map(QPointF, xs.tolist(), ys.tolist(), strict=True)))
             colour = QColor(action_colour(name))
             painter.setPen(QPen(colour.lighter(140) if theme is DARK else colour.darker(130), 1))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.drawPolyline(line)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # slow for a jagged area, and under the line
             line.append([QPointF(xs[-1], chart.bottom()), QPointF(xs[0], chart.bottom())])
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(faded(colour, 0.65 if name == why else 0.35))
@@ -265,8 +271,10 @@ class Timeline(QWidget):
             painter.setPen(QColor(theme.text))
             box = painter.boundingRect(chart, one_line(name))
             under_name = np.ones(min(len(xs), math.ceil(box.width() / (xs[1] - xs[0]))))
-            box.moveCenter(QPointF(xs[np.convolve(curve, under_name, "same").argmax()], chart.bottom() - 10))
-            if curve.max() >= _NOTABLE and not any(box.adjusted(-4, 0, 4, 0).intersects(other) for other, _ in names):
+            own, everyones = (np.convolve(weights, under_name, "same") for weights in (curve, any_action))
+            box.moveCenter(QPointF(xs[place := own.argmax()], chart.bottom() - 10))
+            is_clear = curve.max() >= _NOTABLE and own[place] > 0.6 * everyones[place]  # not mostly over other curves
+            if is_clear and not any(box.adjusted(-4, 0, 4, 0).intersects(other) for other, _ in names):
                 names.append((box, one_line(name)))
         for box, name in names:
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QColor, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
+from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QToolButton
 
 from app.session.explainer import Attention, Why
 from app.window.heatmap import ROWS
@@ -199,6 +199,15 @@ def test_paused_or_minimised_it_does_nothing(window, qtbot, wait):
     assert not updates
     window.showNormal()
     wait(lambda: session.replay.playing)
+
+
+def test_every_switch_stays_in_view_in_a_narrow_window(window, qtbot):
+    for width, with_words in ((window.minimumWidth(), False), (1440, True)):
+        window.resize(width, 600)
+        qtbot.wait(50)
+        assert all(switch.isVisible() for switch in window.tools.switches.values())
+        style = window.tools.findChildren(QToolButton)[1].toolButtonStyle()
+        assert (style == Qt.ToolButtonStyle.ToolButtonTextBesideIcon) == with_words
 
 
 def test_it_fits_a_small_screen_and_remembers_how_it_was_left(window, show, wait, video):
