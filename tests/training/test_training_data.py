@@ -11,11 +11,11 @@ from gcnformer.skeleton.window import Preprocessing
 from gcnformer.training.data import body as anatomy
 from gcnformer.training.data.actions import action_of, is_held_out
 from gcnformer.training.data.camera import Framing, aim, in_view
-from gcnformer.training.data.filming import stage
+from gcnformer.training.data.filming import film, stage
 from gcnformer.training.data.labelling import label
 from gcnformer.training.data.sampler import TakePicker, draw_windows
 from gcnformer.training.data.signals import FPS
-from gcnformer.training.data.take import exactly
+from gcnformer.training.data.take import Take, exactly
 from gcnformer.training.synthetic.puppet import Puppet
 from gcnformer.training.synthetic.takes import ACTS, perform
 
@@ -49,6 +49,31 @@ def test_a_desk_camera_sees_the_face_and_not_the_feet():
     shares = np.mean([in_view(camera.project(body)).mean(axis=0) for body, camera, _ in staged], axis=0)
     assert shares[anatomy.NOSE] > 0.9
     assert shares[anatomy.ANKLES].max() < 0.1
+
+
+def test_hands_still_meet_and_reach_the_ear_on_other_bodies():
+    rng = np.random.default_rng(0)
+    for kind, partner in (("clap", 9), ("phone call", anatomy.HEAD)):
+        body = perform(rng, kind).points
+        nearest = [distances(anatomy.resize(body, rng), 8, partner).min() for _ in range(10)]
+        assert nearest == pytest.approx([distances(body, 8, partner).min()] * 10, abs=0.02)
+
+
+def test_many_desk_waves_show_the_hand_without_its_elbow():
+    rng = np.random.default_rng(0)
+    staged = [stage(rng, perform(rng, "wave"), Framing.DESK) for _ in range(40)]
+    views = [in_view(camera.project(body[exactly(labels, "wave")])) for body, camera, labels in staged]
+    left_elbow, left_wrist = 4, 6
+    assert np.mean([(view[:, left_wrist] & ~view[:, left_elbow]).mean() for view in views if len(view)]) > 0.25
+
+
+def test_a_clip_that_starts_in_mid_action_is_not_that_action_while_it_is_frozen():
+    rng = np.random.default_rng(0)
+    wave = perform(rng, "wave")
+    during = np.flatnonzero(exactly(wave.labels, "wave"))[:FPS]
+    clip = Take("kard", "wave", wave.points[during], wave.labels[during])
+    films = [film(rng, clip, Framing.ROOM) for _ in range(10)]
+    assert all(exactly(footage.labels, "wave").any() and not exactly(footage.labels, "wave")[-1] for footage in films)
 
 
 @pytest.mark.parametrize(("description", "action"), [("wave", "wave"), ("sit down", "sit down"), ("squat", "squat")])

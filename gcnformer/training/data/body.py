@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from gcnformer.skeleton.landmarks import LANDMARK_COUNT
 from gcnformer.skeleton.layout import Floats, Joint
-from gcnformer.training.data.signals import Random, length, unit
+from gcnformer.training.data.signals import Random, ease, length, unit
 
 POINTS = 18
 HEAD, NOSE = 0, 1
@@ -57,7 +57,21 @@ def resize(body: Floats, rng: Random | None = None) -> Floats:
     lengths = _LENGTHS if rng is None else _LENGTHS * np.exp(rng.normal(0, _VARIATION))[_KIND].astype(np.float32)
     resized: Floats = _TO_POINTS @ (unit(_TO_BONES @ body) * lengths[:, None]) + pelvis(body)[:, None]
     resized[..., 1] += (body[..., 1].min(axis=1) - resized[..., 1].min(axis=1))[:, None]  # stay on the floor
+    _keep_contacts(body, resized)
     return resized
+
+
+def _keep_contacts(original: Floats, resized: Floats) -> None:
+    """A hand that was at the head, or at the other hand, stays there. Other proportions would leave it in mid-air."""
+    for partner, share, near in (([HEAD, HEAD], 1.0, 0.42), ([9, 8], 0.5, 0.38)):
+        before, after = (body[:, FINGERS] - body[:, partner] for body in (original, resized))
+        move_hands(resized, share * ease((near - length(before)) / 0.15)[..., None] * (before - after))
+
+
+def move_hands(body: Floats, shift: Floats) -> None:
+    """By (frames, 2, 3). The elbows go part of the way."""
+    for part, share in ((ELBOWS, 0.4), (WRISTS, 1), (FINGERS, 1)):
+        body[:, part] += share * shift
 
 
 def from_sensor(joints: Floats, level: bool) -> Floats:

@@ -6,10 +6,11 @@ from enum import StrEnum
 import numpy as np
 
 from gcnformer.skeleton.layout import Floats
-from gcnformer.training.data.body import ARMS, ELBOWS, FINGERS, UP, WRISTS, chest, forward
+from gcnformer.training.data.body import ARMS, HEAD, UP, WRISTS, chest, forward, move_hands
 from gcnformer.training.data.signals import Flags, Random, log_uniform, smooth, unit, widen
 
 NEAREST = 0.12  # metres in front of the lens
+_LONGEST_LENS = 1.45  # in picture heights
 _MOST_SHIFT = 0.25  # metres by which someone moves a gesture to show it
 _NEAREST_SITTER = 0.52  # leaves room for a hand between the two
 
@@ -52,7 +53,7 @@ def aim(position: Floats, target: Floats, focal: float, aspect: float, roll: flo
 def place_camera(rng: Random, body: Floats, moment: int, framing: Framing, facing: float) -> Camera:
     """A camera that frames the body at one moment. `facing` is the chance that it stands roughly in front."""
     aspect = float(rng.choice([4 / 3, 16 / 9, 9 / 16], p=[0.45, 0.42, 0.13]))
-    focal = log_uniform(rng, 0.8, 1.45) * min(1, aspect**0.6)
+    focal = log_uniform(rng, 0.8, _LONGEST_LENS) * min(1, aspect**0.6)
     # People face a desk on the whole, wherever they turn for a moment.
     ahead = forward(body[max(0, moment - 60) : moment + 60 : 10]).mean(axis=0)
     spread = 0.25 if framing is Framing.DESK else 0.5
@@ -70,7 +71,10 @@ def place_camera(rng: Random, body: Floats, moment: int, framing: Framing, facin
         offset = rng.normal(0, (0.1, 0.04, 0.1)) * distance / focal * (aspect, 1, aspect) / 1.3
     else:
         span = log_uniform(rng, 0.38, 1.0) if framing is Framing.DESK else rng.uniform(1.0, 1.7)  # metres in view
-        distance = max(focal * span / min(1, aspect), _NEAREST_SITTER)
+        # Nobody leans through their laptop, as they would on getting up from a chair that close to it.
+        lean = max(0, ((body[max(0, moment - 75) : moment + 75 : 5, HEAD] - centre) @ outwards).max() - 0.1)
+        distance = max(focal * span / min(1, aspect), _NEAREST_SITTER + min(lean, 0.5))
+        span = max(span, distance * min(1, aspect) / _LONGEST_LENS)
         focal = distance * min(1, aspect) / span
         # Where the shoulders are, from the top of the picture: the head has to fit above them.
         highest = min(0.3 / span, 0.6)
@@ -94,8 +98,7 @@ def show_hands(rng: Random, body: Floats, camera: Camera, during: Flags, both: b
     shift = shift + (size[:, None] - 1) * (wrists - np.median(wrists[during], axis=0))
     shift *= (both | (y == y.min()))[:, None] * smooth(widen(during, 0.3).astype(np.float32), 0.6)[:, None, None]
     body = body.copy()
-    for part, share in ((ELBOWS, 0.4), (WRISTS, 1), (FINGERS, 1)):
-        body[:, part] += share * shift
+    move_hands(body, shift)
     return body
 
 

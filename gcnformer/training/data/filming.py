@@ -71,9 +71,10 @@ def film(rng: Random, take: Take, framing: Framing | None = None, *, as_recorded
     if take.aspect is None:
         body, camera, labels = stage(rng, take, framing)
         points, present = estimate(rng, body, camera)
-        falling = labels[:, DEFAULT_ACTIONS.index(FALL)]
-        labels[~widen(present, 0.3) & ~falling] = allowing(IDLE)
-        labels[~widen(points[:, Joint.HEAD, 2] > 0, 0.3) & ~falling] |= allowing(IDLE)
+        # Falling and standing up take people out of sight, and go on there.
+        vanishing = labels[:, DEFAULT_ACTIONS.index(FALL)] | (exactly(labels, "stand up") & widen(present, 1.0))
+        labels[~widen(present, 0.3) & ~vanishing] = allowing(IDLE)
+        labels[~widen(points[:, Joint.HEAD, 2] > 0, 0.3) & ~vanishing] |= allowing(IDLE)
         aspect = camera.aspect
     else:
         points, labels, aspect = _reframe(rng, take), take.labels, take.aspect

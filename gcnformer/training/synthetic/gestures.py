@@ -134,7 +134,7 @@ def phone_call(rng: Random, puppet: Puppet, start: float, end: float) -> None:
     puppet.head *= 1 - 0.5 * weight[:, None]
     puppet.head[:, 2] -= weight * rng.uniform(-2, 12)
     with_head = puppet.head[:, :1] * (0.001, 0, -0.002)
-    move(puppet.hands, near(rng, (0.115, 0.085, 0.085), (0.018, 0.022, 0.02)) + with_head, weight, LEFT)
+    move(puppet.hands, near(rng, (0.12, 0.08, 0.09), (0.022, 0.028, 0.025)) + with_head, weight, LEFT)
     move(puppet.elbows, (rng.uniform(0.1, 1.3), -1, 0.6), weight, LEFT)
     move(puppet.fingers, near(rng, (-0.15, 0.4, -0.3), 0.12), weight, LEFT)
     puppet.label("phone call", start + 0.3, end, doubt=0.6)
