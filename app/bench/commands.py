@@ -2,12 +2,16 @@
 
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from app.bench.figure import Figure
-from app.bench.inputs import Crowd, write_table, write_video
+from app.bench.inputs import FPS, Crowd, write_table, write_video
+from gcnformer.capture.options import CaptureOptions
+from gcnformer.capture.recording import Recording
 from gcnformer.errors import InputError
 
 _RATIOS = {Crowd.ONE: 2.0, Crowd.TWO: 1.5, Crowd.NOBODY: 3.0}
@@ -24,7 +28,10 @@ def against_stock(source: Path, seconds: float, crowd: Crowd, height: int) -> li
         write_video(source, video := Path(folder, "looped.mp4"), crowd, height, seconds)
         stock, _ = _python("-m", "gcnformer.capture.stock", str(video))
         ours, _ = _python("-c", _RECOGNIZE, "recognize", "--json", str(video))
+        # MediaPipe misses some people, and a run that follows too few would be quick for nothing.
+        poses = list(islice(Recording(video, CaptureOptions()).poses(), 2 * FPS))
     return [
+        Figure("people followed", fmean(len(frame.people) for frame in poses), "on average"),
         Figure("stock pose alone", stock, "s"),
         Figure("recognize", ours, "s"),
         Figure("speed against stock", stock / ours, "times", at_least=_RATIOS[crowd]),

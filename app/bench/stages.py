@@ -1,10 +1,9 @@
 """The stages of the pipeline, one at a time."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from itertools import batched, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,43 +19,36 @@ from gcnformer.capture.estimator import SEARCH_INTERVAL, PoseEstimator
 from gcnformer.capture.frame import Frame, Image
 from gcnformer.capture.options import CaptureOptions
 from gcnformer.capture.video import VideoFile
-from gcnformer.errors import InputError
 from gcnformer.model.config import PRESETS, ModelSpec
 from gcnformer.model.device import choose_device
 from gcnformer.model.ensemble import Model
 from gcnformer.model.fast import FastModel
 from gcnformer.recognition.recognizer import Recognizer
 from gcnformer.skeleton.layout import Joint
-from gcnformer.skeleton.pose import PoseFrame
 
 _STAGE_SECONDS = 12.0
-_PATIENCE = 3 * FPS  # frames within which a newcomer must be noticed at all
+_PATIENCE = 3 * FPS  # frames after which a newcomer is given up
 _CALLING = 1.0  # seconds for which a network is timed
 
 
 def frame_by_stage(source: Path, seconds: float) -> list[Figure]:
-    """Processor time for a 720p frame of one person, since a stage's own threads run beside it."""
+    """Processor time for a 720p frame of one person, since stages have threads of their own."""
     model = Options().load_model(say)
-    spent: dict[str, float] = defaultdict(float)
-
-    def timed[T](stage: str, work: Callable[..., T], *arguments: object) -> T:
-        start = process_time()
-        result = work(*arguments)
-        spent[stage] += process_time() - start
-        return result
-
-    poses: list[PoseFrame] = []
     with TemporaryDirectory() as folder, PoseEstimator(CaptureOptions()) as estimator:
         write_video(source, path := Path(folder, "looped.mp4"), Crowd.ONE, 720, min(seconds, _STAGE_SECONDS))
         with VideoFile(path) as video:
-            frames = video.frames()
-            while second := timed("decoding", list[Frame], islice(frames, FPS)):
-                poses += timed("pose", list[PoseFrame], map(estimator.estimate, second))
-    Recognizer(model).feed(poses[: 4 * FPS])  # the first batch sets the network up
-    recognizer = Recognizer(model)
-    for batch in batched(poses, 4 * FPS, strict=False):
-        timed("recognition", recognizer.feed, batch)
+            decoding, _ = _timed(lambda: sum(1 for _ in video.frames()))
+            with_poses, poses = _timed(lambda: list(map(estimator.estimate, video.frames())))
+    Recognizer(model).feed(poses)  # the first time sets the network up
+    recognition, _ = _timed(lambda: Recognizer(model).feed(poses))
+    spent = {"decoding": decoding, "pose": with_poses - decoding, "recognition": recognition}
     return [Figure(stage, 1000 * total / len(poses), "ms a frame") for stage, total in spent.items()]
+
+
+def _timed[T](work: Callable[[], T]) -> tuple[float, T]:
+    start = process_time()
+    result = work()
+    return process_time() - start, result
 
 
 def newcomer(source: Path) -> list[Figure]:
@@ -77,7 +69,7 @@ def _delay(estimator: PoseEstimator, before: list[Image], after: list[Image], pe
     for index, picture in enumerate([*before, *islice(cycle([*after, *reversed(after)]), _PATIENCE)]):
         if len(estimator.estimate(Frame(index / FPS, picture)).people) >= people and index >= len(before):
             return (index - len(before)) / FPS
-    raise InputError("the newcomer was not found: the video must show one person, in the middle")
+    return _PATIENCE / FPS
 
 
 def four_streams() -> list[Figure]:
@@ -100,7 +92,8 @@ def _one_window(model: FastModel, *ways: Callable[..., object]) -> list[float]:
     calls = [partial(way, model, window, model.spec.streams) for way in ways]
     for call in calls:
         call()  # the first sets things up
-    turns, end = [], perf_counter() + _CALLING
+    turns: list[list[float]] = []
+    end = perf_counter() + _CALLING
     while not turns or perf_counter() < end:
         turns.append([_milliseconds(call) for call in calls])
     return [median(times) for times in zip(*turns, strict=True)]

@@ -15,12 +15,11 @@ import numpy as np
 from gcnformer.capture.frame import Frame, Image
 from gcnformer.capture.landmarker import Landmarker, Picture
 from gcnformer.capture.options import CaptureOptions
-from gcnformer.capture.scenery import Scenery, painted_out
+from gcnformer.capture.scenery import EmptyRoom, painted_out
 from gcnformer.capture.tracking import TRUNK, Sighting, Tracker
 from gcnformer.skeleton.pose import PoseFrame, Skeleton, seen
 
 SEARCH_INTERVAL = 0.25  # seconds between looks for newcomers; while someone is expected, it is every frame
-STILL_INTERVAL = 1.0  # the same while nobody is missing and the scenery is as it was at the last look
 _SHORT_WAIT = 0.07  # seconds between frames for which news of a newcomer can wait until the next
 
 # A grid over the chest, as weights of the trunk's corners.
@@ -39,7 +38,7 @@ class PoseEstimator:
 
     _time: float
     _last_turn: float  # when a look for newcomers was last due
-    _last_look: tuple[float, Scenery] | None
+    _room: EmptyRoom
     _expecting: bool
 
     def __init__(self, options: CaptureOptions) -> None:
@@ -72,11 +71,11 @@ class PoseEstimator:
         followed = len(self._following)
         sightings = self._follow(frame, elapsed)
         if self._take_tip() or len(sightings) < followed or self._expecting:
-            self._last_turn, self._last_look = frame.time, None
+            self._last_turn, self._room = frame.time, EmptyRoom()
             self._search(frame.image, elapsed, sightings)
         elif self._spare and frame.time - self._last_turn >= SEARCH_INTERVAL - elapsed / 2:
             self._last_turn = frame.time
-            self._look_round(frame.image, elapsed, sightings)
+            self._look_round(frame, elapsed, sightings)
         people = self._tracker.update(frame.time, sightings)
         self._expecting = self._tracker.expects_someone(frame.time)
         # A landmarker clings to anything, once put on it. So newcomers are detected afresh until they have a number.
@@ -97,7 +96,7 @@ class PoseEstimator:
             self._release(landmarker)
         self._tracker = Tracker(self._people)
         self._time = self._last_turn = -math.inf
-        self._last_look, self._expecting = None, False
+        self._room, self._expecting = EmptyRoom(), False
 
     def _follow(self, frame: Frame, elapsed: float) -> list[Sighting]:
         if not (landmarkers := list(self._following)):
@@ -111,22 +110,14 @@ class PoseEstimator:
                 self._release(landmarker)
         return sightings
 
-    def _look_round(self, image: Image, elapsed: float, sightings: list[Sighting]) -> None:
-        """The routine search, which seldom finds anyone, and so holds up nobody's pose if it can help it."""
-        if self._tracker.misses_someone():  # who may be lying still, where the detector only finds them now and then
-            self._search(image, elapsed, sightings)
-            return
-        scenery = Scenery(image)
-        if self._last_look:
-            time, earlier = self._last_look
-            if self._time - time < STILL_INTERVAL - SEARCH_INTERVAL / 2 and not scenery.differs(earlier, sightings):
-                return
-        self._last_look = self._time, scenery
-        if sightings and elapsed < _SHORT_WAIT:
-            canvas = painted_out(image, sightings)
+    def _look_round(self, frame: Frame, elapsed: float, sightings: list[Sighting]) -> None:
+        """The routine search, which seldom finds anyone. Someone who is missing may lie still, and is not put off."""
+        missing = self._tracker.misses_someone()
+        if sightings and not missing and elapsed < _SHORT_WAIT:  # beside the next frame, so that no pose waits
+            canvas = painted_out(frame.image, sightings)
             self._tip = self._pool.submit(_shows_newcomer, self._spare[-1], canvas, elapsed, list(sightings))
-        else:
-            self._search(image, elapsed, sightings)
+        elif sightings or missing or self._room.is_worth_a_search(frame):
+            self._search(frame.image, elapsed, sightings)
 
     def _take_tip(self) -> bool:
         """The spare landmarker is free again after this."""

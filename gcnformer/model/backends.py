@@ -40,11 +40,16 @@ def as_products(convolutions: Sequence[Convolution]) -> Step:
         shape = (*x.shape[:-1], outputs)
         if frames * joints > 1:
             shifted = list(neighbours(x, frames, joints))
-            x = torch.cat(shifted if groups == 1 else [near.unflatten(-1, (groups, -1)) for near in shifted], dim=-1)
+            x = torch.cat(shifted if groups == 1 else [near.view(*shape[:-1], groups, -1) for near in shifted], dim=-1)
         if groups == 1:
             return torch.baddbmm(offsets, x.reshape(S, -1, matrices.shape[1]), matrices).view(shape)
         by_group = x.reshape(S, -1, groups, matrices.shape[1]).transpose(1, 2).flatten(0, 1)
-        return torch.baddbmm(offsets, by_group, matrices).unflatten(0, (S, groups)).transpose(1, 2).reshape(shape)
+        return (
+            torch.baddbmm(offsets, by_group, matrices)
+            .view(S, groups, -1, outputs // groups)
+            .transpose(1, 2)
+            .reshape(shape)
+        )
 
     return dense
 
@@ -54,7 +59,7 @@ def as_convolution(convolutions: Sequence[Convolution]) -> Step:
     ((kernels, bias, groups),) = convolutions
     convolve = Convolution(kernels.contiguous(memory_format=torch.channels_last), bias, groups)
     if kernels.shape[2:] != (1, 1):
-        return convolve
+        return convolve.__call__
 
     def pointwise(x: Tensor) -> Tensor:
         *cells, channels = x.shape

@@ -89,7 +89,7 @@ def _affine(scales: Sequence[Tensor], shifts: Sequence[Tensor]) -> Step:
 
 def _shift(shifts: Sequence[Tensor]) -> Step:
     shift = torch.stack(list(shifts)).unsqueeze(1)  # (S, 1, T, V, C)
-    return lambda x: (x.unflatten(0, (len(shift), -1)) + shift).flatten(0, 1)
+    return lambda x: (x.view(len(shift), -1, *x.shape[1:]) + shift).flatten(0, 1)
 
 
 def _layer_norm(norms: Sequence[nn.LayerNorm]) -> Step:

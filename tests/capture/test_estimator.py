@@ -74,27 +74,31 @@ def test_someone_who_was_lost_is_looked_for_closely_and_then_less(figure, search
     assert [list(frame.people) for frame in frames] == [[1]] * 10 + [[]] * 7 + [[1]] * 3
     searches.clear()
     estimate([figure] * FPS + [empty] * 4 * FPS)
-    assert len(searches) == pytest.approx(1 + 1.5 * FPS + 2.5 * 4, abs=2)
+    assert len(searches) == pytest.approx(4 + 1.5 * FPS + 2.5 * 4, abs=1)
 
 
 def test_an_empty_room_is_searched_once_a_second_unless_something_in_it_changes(figure, searches):
-    noise = np.random.default_rng(0).integers(-12, 13, (2 * FPS, *figure.shape))
-    still = list((127 + noise).astype(np.uint8))
-    assert not any(frame.people for frame in estimate(still))
-    assert len(searches) == 2
+    noise = np.random.default_rng(0).integers(-12, 13, (4 * 8, *figure.shape), np.int16)
+    room = list((127 + noise).astype(np.uint8))
+    assert not any(frame.people for frame in estimate(room, fps=8))
+    assert len(searches) == 2 * 4 + 2
     searches.clear()
-    for index, image in enumerate(still):
-        image[:20, 5 * index : 5 * index + 20] = 90
-    estimate(still)
-    assert len(searches) == 8
+    for index, image in enumerate(room):
+        image[:20, 8 * index : 8 * index + 20] = 90
+    estimate(room, fps=8)
+    assert len(searches) == 4 * 4
 
 
-@pytest.mark.parametrize("arrival", [1, 6])  # just after the first look, and just after one at a still scene
+@pytest.mark.parametrize("arrival", [1, 6])  # just after the first look, and just after a routine one
 def test_newcomers_are_noticed_within_half_a_second(figure, arrival):
     empty = np.full_like(figure, 127)
     frames = estimate([np.hstack([figure, empty])] * arrival + [np.hstack([figure, figure])] * (FPS // 2 + 1))
     assert [round(2 * person.points[Joint.HEAD, 0] - 0.5) for person in frames[-1].people.values()] == [0, 1]
     assert list(frames[-1].people) == [1, 2]
+
+
+def test_so_is_one_who_enters_a_room_that_has_long_been_still(figure):
+    assert estimate([np.full_like(figure, 127)] * (3 * FPS + 1) + [figure] * (FPS // 2 + 1))[-1].people
 
 
 def test_going_back_in_time_starts_afresh(figure):

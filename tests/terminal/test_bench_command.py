@@ -25,6 +25,7 @@ def figures(run):
 
 def test_a_command_is_compared_with_stock_mediapipe(figures):
     found = figures("480p")
+    assert found["people followed"] == 1
     assert found["speed against stock"] == pytest.approx(found["stock pose alone"] / found["recognize"])
 
 
