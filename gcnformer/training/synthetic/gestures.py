@@ -33,6 +33,12 @@ def raise_arm(puppet: Puppet, side: int, upper: Floats, lower: Floats, forwards:
     move(puppet.elbows, upper_arm - forearm + (0.05, -0.05, 0), weight, [side])
 
 
+def _label_once_clear(puppet: Puppet, action: str, start: float, end: float) -> None:
+    """Idle hands rise and come together too, so at first the network may say either."""
+    puppet.allow(start - 0.2, start + 0.55, action)
+    puppet.label(action, start + 0.55, end, doubt=0.4)
+
+
 def _wave_in_front(rng: Random, puppet: Puppet, weight: Floats, sides: list[int]) -> None:
     """As at someone close by: the elbow stays low, and the hand sweeps past the shoulder or the face."""
     hertz = log_uniform(rng, 0.45, 2.8)
@@ -84,12 +90,12 @@ def _wave_with(rng: Random, puppet: Puppet, start: float, end: float, sides: lis
 
 def wave(rng: Random, puppet: Puppet, start: float, end: float) -> None:
     _wave_with(rng, puppet, start, end, LEFT)
-    puppet.label("wave", start + 0.15, end, doubt=0.35)
+    _label_once_clear(puppet, "wave", start, end)
 
 
 def wave_both_hands(rng: Random, puppet: Puppet, start: float, end: float) -> None:
     _wave_with(rng, puppet, start, end, BOTH)
-    puppet.label("wave both hands", start + 0.15, end, doubt=0.35)
+    _label_once_clear(puppet, "wave both hands", start, end)
 
 
 def clap(rng: Random, puppet: Puppet, start: float, end: float) -> None:
@@ -107,7 +113,7 @@ def clap(rng: Random, puppet: Puppet, start: float, end: float) -> None:
         move(puppet.hands, meeting + stroke + (sign * offset, 0, 0), weight, [side])
     move(puppet.fingers, near(rng, (0.3, 0.5, 0), 0.2) + apart * (0.4, 0, 0), weight, BOTH)
     move(puppet.elbows, (rng.uniform(0.2, 1), -1, 0), weight, BOTH)
-    puppet.label("clap", start + 0.15, beat.ends[-1], doubt=0.35)
+    _label_once_clear(puppet, "clap", start, max(beat.ends[-1], start + 1))
 
 
 def drink(rng: Random, puppet: Puppet, start: float, end: float) -> None:
@@ -121,7 +127,7 @@ def drink(rng: Random, puppet: Puppet, start: float, end: float) -> None:
     move(puppet.elbows, (rng.uniform(0.2, 1), -1, 0.3) + tipping * (0.6, 0.5, 0), weight, LEFT)
     move(puppet.fingers, (-0.6, 0, 0), weight, LEFT)
     move(puppet.head, near(rng, (0, 0, 0), 4) + tipping * (0, -rng.uniform(10, 40), 0), weight)
-    puppet.label("drink", start, end, doubt=0.45)
+    _label_once_clear(puppet, "drink", start - 0.15, end)
 
 
 def phone_call(rng: Random, puppet: Puppet, start: float, end: float) -> None:
@@ -137,7 +143,7 @@ def phone_call(rng: Random, puppet: Puppet, start: float, end: float) -> None:
     move(puppet.hands, near(rng, (0.12, 0.08, 0.09), (0.022, 0.028, 0.025)) + with_head, weight, LEFT)
     move(puppet.elbows, (rng.uniform(0.1, 1.3), -1, 0.6), weight, LEFT)
     move(puppet.fingers, near(rng, (-0.15, 0.4, -0.3), 0.12), weight, LEFT)
-    puppet.label("phone call", start + 0.3, end, doubt=0.6)
+    _label_once_clear(puppet, "phone call", start, end)
 
 
 def punch(rng: Random, puppet: Puppet, start: float, end: float) -> None:

@@ -120,8 +120,10 @@ def _describe(rng: Random, puppet: Puppet, weight: Floats) -> None:
 def _spread(rng: Random, puppet: Puppet, weight: Floats) -> None:
     """Both arms open and close below the shoulders, but the hands never meet as they do in a clap."""
     closed = rng.uniform((0.15, -0.5, 0.03), (0.26, -0.2, 0.3))
-    opened = rng.uniform((0.35, -0.42, 0), (0.66, -0.02, 0.3))
-    openness = (0.5 + 0.7 * swing(rng, puppet, log_uniform(rng, 0.2, 1.0))).clip(0, 1)[:, None]
+    opened = rng.uniform((0.3, -0.48, 0), (0.66, -0.02, 0.3))
+    openness = (rng.uniform(-0.3, 0.8) + rng.uniform(0.7, 2) * swing(rng, puppet, log_uniform(rng, 0.2, 1.5))).clip(
+        0, 1
+    )[:, None]
     for side in BOTH:
         own = 0.02 * wander(rng, puppet.frames, 0.7, 3)
         move(puppet.hands, closed + openness * (opened - closed) + own, weight, [side])
@@ -199,7 +201,7 @@ def _turn(rng: Random, puppet: Puppet, weight: Floats) -> None:
 _QUIET: tuple[Habit, ...] = (_rest_hands, _rest_hands, _rest_hands, _type, _scroll, _talk, _cross_arms)
 _HANDS: tuple[Habit, ...] = (
     *(_rest_hands, _type, _scroll, _scroll, _cross_arms, _talk, _talk, _talk, _describe, _describe, _describe),
-    *(_spread, _fiddle, _fiddle, _prop_chin, _touch_head, _touch_head, _stretch, _stretch, _reach),
+    *(_spread, _spread, _fiddle, _fiddle, _prop_chin, _touch_head, _touch_head, _stretch, _stretch, _reach),
 )
 _TRUNK: tuple[Habit, ...] = (_lean, _sway, _turn)
 
