@@ -19,8 +19,12 @@ _TABLE_LENGTH = 40  # times the videos'
 _MEMORY_SECONDS = 12.0  # by when every buffer is full
 
 _RECOGNIZE = "from app.cli import main; main()"
-_ONLY_IMPORTS = "import torch, av, gcnformer.capture.landmarker"
-_TELL_PEAK = "import atexit, app.bench.window_memory as m; atexit.register(lambda: print(m.megabytes('VmHWM') or 0)); "
+_TELL_PEAK = """
+import atexit, sys
+from app.bench.window_memory import megabytes
+libraries = ("torch", "av", "gcnformer.capture.landmarker", "scipy.signal")
+atexit.register(lambda: print(megabytes("VmHWM") or 0, *filter(sys.modules.get, libraries)))
+"""
 
 
 def against_stock(source: Path, seconds: float, crowd: Crowd, height: int) -> list[Figure]:
@@ -47,17 +51,23 @@ def landmark_file(source: Path, seconds: float) -> list[Figure]:
 
 
 def peak_memory(source: Path, seconds: float) -> list[Figure]:
-    """On the heaviest of the videos. Nothing on systems that do not report a peak."""
-    with TemporaryDirectory() as folder:
-        write_video(source, video := Path(folder, "looped.mp4"), Crowd.TWO, 1080, min(seconds, _MEMORY_SECONDS))
-        ours, imports = _peak(_RECOGNIZE, "recognize", "--device", "cpu", str(video)), _peak(_ONLY_IMPORTS)
-    figures = [Figure("recognize", ours, "MB"), Figure("above the imports alone", ours - imports, "MB", at_most=300)]
-    return figures if ours else []
+    """On the usual video and on the heaviest. Nothing on systems that do not report a peak."""
+    figures = []
+    for crowd, height in ((Crowd.ONE, 720), (Crowd.TWO, 1080)):
+        with TemporaryDirectory() as folder:
+            write_video(source, video := Path(folder, "looped.mp4"), crowd, height, min(seconds, _MEMORY_SECONDS))
+            ours, libraries = _peak(_RECOGNIZE, "recognize", "--device", "cpu", str(video))
+        if ours:
+            imports, _ = _peak(f"import {', '.join(libraries)}")
+            figures.append(Figure(f"above the imports, {crowd} at {height}p", ours - imports, "MB", at_most=300))
+    return figures
 
 
-def _peak(program: str, *arguments: str) -> float:
+def _peak(program: str, *arguments: str) -> tuple[float, list[str]]:
+    """Megabytes, and the big libraries that were imported."""
     _, printed = _python("-c", _TELL_PEAK + program, *arguments)
-    return float(printed.split()[-1])
+    peak, *libraries = printed.splitlines()[-1].split()
+    return float(peak), libraries
 
 
 def _python(*arguments: str) -> tuple[float, str]:

@@ -15,7 +15,7 @@ lazy from gcnformer.capture.kinect import KinectFile
 lazy from gcnformer.capture.landmark_table import LandmarkTable
 lazy from gcnformer.capture.video import VideoFile
 
-_READ_AHEAD = 4 * 1920 * 1080  # pixels
+_READ_AHEAD = 2 * 1920 * 1080  # pixels
 _MOST_AHEAD = 8  # frames
 
 
