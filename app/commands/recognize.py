@@ -16,6 +16,7 @@ lazy from rich import progress as bars
 from app.commands import flags
 from app.commands.console import FatalError, answers, event_line, messages, plain, print_json, say
 from app.options import Options
+from gcnformer import heap
 from gcnformer.capture.addresses import public_name
 from gcnformer.errors import InputError
 from gcnformer.pipeline import Pipeline
@@ -46,6 +47,7 @@ def recognize(
 ) -> None:
     """Find the events in files, as fast as the machine allows."""
     options = flags.read_options(model, streams, device, people, fps, size, pose_model)
+    heap.share_between_threads()
     kinds = flags.read_names("--formats", formats, Format)
     if output:
         with writing(output):
@@ -98,6 +100,7 @@ def _loading() -> Iterator[None]:
         gc.unfreeze()  # all are now in the oldest generation, which is seldom searched
         gc.enable()
         atexit.register(gc.freeze)
+        heap.return_freed()
         sys.setswitchinterval(interval)
 
 

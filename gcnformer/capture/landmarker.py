@@ -3,7 +3,6 @@
 import ctypes
 import gc
 import os
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +23,7 @@ from mediapipe.tasks.python.core.mediapipe_c_utils import handle_status
 from mediapipe.tasks.python.vision import RunningMode
 from mediapipe.tasks.python.vision.pose_landmarker import PoseLandmarker, PoseLandmarkerOptions, PoseLandmarkerResultC
 
+from gcnformer import heap
 from gcnformer.capture.frame import Image
 from gcnformer.capture.pose_model import bundled_task
 from gcnformer.errors import InputError
@@ -67,7 +67,7 @@ class Landmarker:
                 gc.collect()  # which ends the thread that the failed attempt leaves behind
                 raise InputError(f"{model or 'the bundled model'} is not a MediaPipe pose model (.task)")
             self.find(Picture(_BLANK), 0.0)  # the graph starts, and logs, on threads of its own: wait for that
-        _return_freed_memory()
+        heap.return_freed()  # unpacking the networks leaves tens of megabytes
 
     def find(self, picture: Picture, elapsed: float) -> Skeleton | None:
         """`elapsed` is the time since the last picture, which MediaPipe's smoothing needs."""
@@ -113,13 +113,6 @@ def _use_up_first_warnings() -> None:
     """MediaPipe logs a warning with the first pose in a process. With no thresholds, it finds one in anything."""
     with _create(bundled_task(), min_pose_detection_confidence=0.0, min_pose_presence_confidence=0.0) as task:
         task.detect_for_video(Picture(_BLANK).copy, 0)
-    _return_freed_memory()
-
-
-def _return_freed_memory() -> None:
-    """Unpacking the networks leaves tens of megabytes free in other threads' heaps, where glibc would keep them."""
-    if sys.platform == "linux":  # where MediaPipe itself needs glibc
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ lazy from gcnformer.capture.landmark_table import LandmarkTable
 lazy from gcnformer.capture.video import VideoFile
 
 _READ_AHEAD = 2 * 1920 * 1080  # pixels
-_MOST_AHEAD = 8  # frames
+_MOST_AHEAD = 3  # frames
 
 
 class Recording:

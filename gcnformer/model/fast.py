@@ -15,7 +15,7 @@ from gcnformer.model.network import Output
 from gcnformer.skeleton.layout import Floats, Joint
 from gcnformer.skeleton.streams import Stream
 
-_BATCH_FEATURES = 204_800  # numbers in a batch of one stream's features: about what a core's own cache holds
+_BATCH_FEATURES = 102_400  # numbers in a batch of one stream's features: more gain little, and take memory
 
 
 class FastModel(Model):

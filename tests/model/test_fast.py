@@ -36,7 +36,7 @@ def assert_agrees(model, counts, streams=None):
 
 
 def test_the_default_model_on_few_windows_on_a_padded_batch_and_on_more_than_a_batch():
-    assert_agrees(load_model(device="cpu"), [1, 20, 35])
+    assert_agrees(load_model(device="cpu"), [1, 12, 19])
 
 
 @pytest.mark.parametrize("streams", [[Stream.BONE], [Stream.JOINT_MOTION, Stream.JOINT]])
@@ -53,13 +53,13 @@ def test_the_paper_preset():
     "shape", [TINY.as_st_gcn(), *(replace(TINY, context=name, temporal="tcn") for name in ("cot", "se", "cbam", "ca"))]
 )
 def test_the_ablations(shape):
-    assert_agrees(shaken(ModelSpec(architecture=shape, fusion=TWO_STREAMS)), [2, 17])
+    assert_agrees(shaken(ModelSpec(architecture=shape, fusion=TWO_STREAMS)), [2, 12])
 
 
 def test_a_model_that_was_taught_twice():
     first = Lesson(DEFAULT_ACTIONS, taught=("salute",), off=("kick",))
     second = Lesson(first.after, taught=("bow",))
-    assert_agrees(shaken(ModelSpec(second.after, TINY, lessons=(first, second))), [3, 17])
+    assert_agrees(shaken(ModelSpec(second.after, TINY, lessons=(first, second))), [3, 12])
 
 
 def test_new_weights_replace_the_folded_ones_and_the_plain_model_is_left_alone():
