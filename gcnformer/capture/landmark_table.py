@@ -127,7 +127,7 @@ class LandmarkTable:
         for index, (line, cells) in enumerate(rows):
             moment = to_moment(cells[clock.column]) if clock else index
             if math.isnan(moment):
-                if any(cells[column].strip() for column in self._layout.landmarks):
+                if not all(math.isnan(to_moment(cells[column])) for column in self._layout.landmarks):
                     raise InputError(f"{self._path}, line {line}: has landmarks but no time or frame number")
                 continue  # an empty row, not a frame
             if origin is None:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 import numpy as np
 
-from gcnformer.capture.table_rows import Row, read_rows, to_moment
+from gcnformer.capture.table_rows import Row, is_remark, read_rows, to_moment
 from gcnformer.errors import InputError
 from gcnformer.skeleton.landmarks import HIPS, LANDMARK_COUNT, NOSE
 from gcnformer.skeleton.layout import Floats, Joint
@@ -86,6 +86,8 @@ def split_header(rows: Iterator[Row]) -> tuple[list[str] | None, Iterator[Row]]:
         opening.append(row)
         if len(cells) >= LANDMARK_COUNT or len(opening) > _SAMPLE:
             break
+    if opening and is_remark(opening[0][1]):  # the empty rows under a title are not frames
+        opening = list(dropwhile(lambda row: is_remark(row[1]) or not "".join(row[1]).strip(), opening))
     return None, chain(opening, rows)
 
 

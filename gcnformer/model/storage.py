@@ -29,6 +29,7 @@ def load_model(path: Path | None = None, device: str | None = None) -> Model:
     if not path.is_file():
         raise InputError(f"{path}: no such model file")
     try:
+        path.open("rb").close()  # safetensors calls every file that it cannot open missing
         with safetensors.safe_open(path, framework="pt") as file:
             description = json.loads((file.metadata() or {})["gcnformer"])
             if description["version"] > FORMAT_VERSION:
@@ -42,9 +43,10 @@ def load_model(path: Path | None = None, device: str | None = None) -> Model:
                 tensor.dtype != expected[name].dtype or not tensor.isfinite().all() for name, tensor in tensors.items()
             ):
                 raise ValueError("the weights are not finite numbers of the right type")
-            model.load_state_dict(tensors, assign=True)
+            # Copied, as these map the file: Windows could not replace it, and a copy over it would change them.
+            model.load_state_dict({name: tensor.clone() for name, tensor in tensors.items()}, assign=True)
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error}") from error
+        raise InputError(f"{path} cannot be read: {error.strerror or error}") from error
     except (safetensors.SafetensorError, LookupError, TypeError, ValueError, RuntimeError, AttributeError) as error:
         raise InputError(f"{path} is damaged, or is not a GCN-Former model") from error
     return model.to(choose_device(device)).eval()

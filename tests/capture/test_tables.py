@@ -48,6 +48,8 @@ SAVED = {
     "windows": "\ufeff" + text_of(CELLS).replace("\n", "\r\n\r\n"),
     "title": "Take 3, left camera\n\n" + text_of([NAMES, *CELLS]),
     "padded title": text_of([["Take 3", *[""] * 131], [""] * 132, NAMES, *CELLS]),
+    "padded title, no header": text_of([["Take 3", *[""] * 131], [""] * 132, *CELLS]),
+    "dashes for units": text_of([["time", *NAMES], ["-"] * 133, *beside(TIMES)]),
     "units": text_of([NAMES, ["fraction"] * 132, *CELLS]),
     "padding": text_of([NAMES, *CELLS, [""] * 132]),
     "header repeated": text_of([NAMES, *CELLS[:3], NAMES, *CELLS[3:]]),

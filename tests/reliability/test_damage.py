@@ -103,10 +103,18 @@ def model_file(tmp_path_factory):
 @given(damage)
 def test_models(model_file, harm):
     path, whole = model_file
-    path.unlink()
     path.write_bytes(damaged(whole, harm))
     with suppress(InputError):
         assert all(weights.isfinite().all() for weights in load_model(path, "cpu").parameters())
+
+
+def test_a_loaded_model_no_longer_needs_its_file(model_file):
+    path, whole = model_file
+    path.write_bytes(whole)
+    model = load_model(path, "cpu")
+    with path.open("r+b") as file:
+        file.write(b"\xff" * len(whole))
+    assert all(weights.isfinite().all() for weights in model.parameters())
 
 
 @given(st.dictionaries(st.sampled_from(["version", *vars(Settings())]), values))
