@@ -18,9 +18,11 @@ from app.commands.console import FatalError, answers, event_line, messages, plai
 from app.options import Options
 from gcnformer import heap
 from gcnformer.capture.addresses import public_name
+from gcnformer.capture.paths import VIDEO_SUFFIXES
 from gcnformer.errors import InputError
+from gcnformer.files import require_writable
 from gcnformer.pipeline import Pipeline
-from gcnformer.results.export import Format, export, free_paths, writing
+from gcnformer.results.export import Format, export, free_paths
 from gcnformer.results.result import Result, one_line
 lazy from gcnformer.capture.recording import Recording, find_recordings
 lazy from gcnformer.model.ensemble import Model
@@ -47,16 +49,15 @@ def recognize(
 ) -> None:
     """Find the events in files, as fast as the machine allows."""
     options = flags.read_options(model, streams, device, people, fps, size, pose_model)
-    heap.share_between_threads()
     kinds = flags.read_names("--formats", formats, Format)
     if output:
-        with writing(output):
-            output.mkdir(parents=True, exist_ok=True)
-        PoseSpool(output).close()  # a read-only folder is refused once, not for each input
+        require_writable(output)  # refused once, not for each input
     pipeline = Pipeline(partial(_load_model, options), streams=options.streams, capture=options.capture, notify=say)
 
     # Listed at the start, so that results written into an input folder are not read in their turn.
     sources = [found for text in inputs for found in _expand(text)]
+    if any(Path(source).suffix.lower() in VIDEO_SUFFIXES for source, _ in sources):
+        heap.share_between_threads()  # other files need little memory, and their threads allocate all the time
     failed = False
     for number, (source, problem) in enumerate(sources, 1):
         try:
@@ -106,6 +107,8 @@ def _loading() -> Iterator[None]:
 
 def _expand(text: str) -> list[tuple[str, InputError | None]]:
     """The files that an argument stands for, or itself and why it stands for none."""
+    if not text:  # as from a script's unset variable; as a path it would be the current folder
+        return [(text, InputError("an input's name is empty"))]
     if "://" in text:
         return [(public_name(text), InputError(f"{public_name(text)} is a stream, which `gcnformer watch` reads"))]
     if not Path(text).is_dir():
