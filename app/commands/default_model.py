@@ -12,6 +12,7 @@ from gcnformer.errors import InputError
 from gcnformer.model.config import DEFAULT_ACTIONS
 from gcnformer.model.device import choose_device
 from gcnformer.model.ensemble import Model
+from gcnformer.model.fast import FastModel
 from gcnformer.model.storage import load_model, save_model
 from gcnformer.skeleton.streams import Stream
 from gcnformer.training.calibration import calibrate
@@ -58,7 +59,8 @@ def evaluate_default(data: Path, run: Path, model: Path | None, device: str | No
 
 def _score(model: Model, takes: list[Take], seed: int) -> list[Trial]:
     trials = make_trials(takes, _TRIALS_AN_ACTION, seed)
-    return [trial.scored(model) for trial in track(trials, "Held-out people", console=messages, transient=True)]
+    fast = FastModel(model)
+    return [trial.scored(fast) for trial in track(trials, "Held-out people", console=messages, transient=True)]
 
 
 def _print(report: Report) -> None:

@@ -92,9 +92,9 @@ class EventRules:
 
     step: float = 0.125  # between two windows
     smoothing: float = 0.15  # time constant of the running mean of the probabilities
-    start_at: float = 0.6  # probability that starts an event
+    start_at: float = 0.6  # probability above which evidence for an event gathers
     start_at_by_action: dict[str, float] = field(default_factory=dict)
-    confirm_by_action: dict[str, float] = field(default_factory=dict)  # for how long it must be that likely first
+    confirm_by_action: dict[str, float] = field(default_factory=dict)  # how long that takes at a probability of 1
     keep_at: float = 0.25  # probability that keeps one going
     patience: float = 0.5  # for how long it may dip below that
     lag: float = 0.4  # by how much the network's answer trails the movement

@@ -1,4 +1,4 @@
-"""From scores to events: smoothing, then hysteresis."""
+"""From scores to events: smoothing, gathering evidence, then hysteresis."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -43,7 +43,7 @@ class Reading:
 class _Person:
     probabilities: Floats
     rising_since: Floats  # (actions,) when each was last unlikely
-    likely_since: Floats  # (actions,) when each was last too unlikely to start
+    evidence: Floats  # (actions,) in seconds of certainty
     free_since: float  # no event may start before this
     event: Event | None = None
     readings: int = 0  # that support the event
@@ -57,9 +57,7 @@ class EventDetector:
         self.spec = spec
         self.streams = tuple(streams or spec.streams)
         rules = spec.events
-        self._start_at = np.array(
-            [math.inf if name == IDLE else rules.start_at_by_action.get(name, rules.start_at) for name in spec.actions]
-        )
+        self._start_at = np.array([rules.start_at_by_action.get(name, rules.start_at) for name in spec.actions])
         self._confirm = np.array([rules.confirm_by_action.get(name, 0.0) for name in spec.actions])
         self._at_rest = np.array([name == IDLE for name in spec.actions], np.float32)
         self._people: dict[int, _Person] = {}
@@ -71,18 +69,21 @@ class EventDetector:
             return Reading(time, scores.person, self._at_rest, None, False, gone.event if gone else None)
         if scores.person not in self._people:
             arrival = max(0.0, time - rules.step)
-            rising_since, likely_since = np.full((2, len(self._at_rest)), arrival)
-            self._people[scores.person] = _Person(self._at_rest, rising_since, likely_since, free_since=arrival)
+            rising_since, evidence = np.full(len(self._at_rest), arrival), np.zeros(len(self._at_rest))
+            self._people[scores.person] = _Person(self._at_rest, rising_since, evidence, free_since=arrival)
         person = self._people[scores.person]
 
         fused = softmax(fuse({stream: scores.logits[stream] for stream in self.streams}, self.spec.fusion))
         memory = math.exp(-rules.step / rules.smoothing)
         person.probabilities = probabilities = memory * person.probabilities + (1 - memory) * fused
         person.rising_since[probabilities < rules.keep_at] = time
-        person.likely_since[probabilities < self._start_at] = time
+        # A sure answer starts an event soon, and a hesitant one only by lasting.
+        excess = (probabilities - self._start_at) / (1 - self._start_at + 1e-9)
+        person.evidence = (person.evidence + rules.step * excess).clip(0, self._confirm)
+        ready = (excess > 0) & (person.evidence >= self._confirm) & (self._at_rest == 0)
 
-        best = int((probabilities - self._start_at).argmax())
-        challenger = self.spec.actions[best] if time - person.likely_since[best] > self._confirm[best] else None
+        best = int((probabilities * ready).argmax())
+        challenger = self.spec.actions[best] if ready[best] else None
         ended = self._continue(person, time, challenger)
         started = challenger is not None and person.event is None
         if challenger is not None and started:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from gcnformer.model.config import IDLE, EventRules, ModelSpec
+from gcnformer.model.config import FALL, IDLE, EventRules, ModelSpec
 from gcnformer.training.validation import REAL_VIDEO, Trial, judge
 
-_THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.87)
-_CONFIRMATIONS = (0.0, 0.25, 0.5)  # seconds
+_THRESHOLDS = (0.35, 0.45, 0.55, 0.65, 0.75)
+_CONFIRMATIONS = (0.0, 0.1, 0.2, 0.35, 0.5)  # seconds
 # What things cost, in shares of an action's trials that are missed.
-_COST_OF_A_FALSE_EVENT_A_MINUTE = 2.0
+_COST_OF_A_FALSE_EVENT_A_MINUTE = 1.0
 _COST_OF_A_SECOND = 0.04
-_REAL_IDLE_WEIGHT = 5.0  # of a false event in real video of idle people, which matters most and is scarce
+# How many false events one counts for in real video, which is scarce.
+_REAL_IDLE_WEIGHT, _REAL_FALL_WEIGHT = 4.0, 8.0
 
 
 def calibrate(trials: Sequence[Trial], spec: ModelSpec) -> EventRules:
@@ -31,9 +32,8 @@ def calibrate(trials: Sequence[Trial], spec: ModelSpec) -> EventRules:
         found = Counter(outcome.trial.take.action for outcome in outcomes if outcome.found)
         false = dict.fromkeys(actions, 0.0)
         for outcome in outcomes:
-            is_real_idle = outcome.trial.group == REAL_VIDEO and outcome.trial.take.kind == IDLE
             for event in outcome.false_events:
-                false[event.action] += _REAL_IDLE_WEIGHT if is_real_idle else 1
+                false[event.action] += _weight(event.action, outcome.trial)
         for action in actions:
             cost = _COST_OF_A_FALSE_EVENT_A_MINUTE * false[action] / minutes + _COST_OF_A_SECOND * seconds
             merits[action][threshold, seconds] = found[action] / max(1, shown[action]) - cost
@@ -43,3 +43,11 @@ def calibrate(trials: Sequence[Trial], spec: ModelSpec) -> EventRules:
         start_at_by_action={action: threshold for action, (threshold, _) in best.items()},
         confirm_by_action={action: seconds for action, (_, seconds) in best.items()},
     )
+
+
+def _weight(false_action: str, trial: Trial) -> float:
+    if trial.group != REAL_VIDEO:
+        return 1.0
+    if false_action == FALL:
+        return _REAL_FALL_WEIGHT
+    return _REAL_IDLE_WEIGHT if trial.take.action == IDLE else 1.0

@@ -22,7 +22,7 @@ _SMOOTHING = 0.03
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 130
+    epochs: int = 124
     windows: int = 8192  # in an epoch, all of them new
     batch: int = 64
     learning_rate: float = 0.005

@@ -49,8 +49,21 @@ def test_a_single_window_is_no_event():
 
 def test_an_action_can_need_confirming():
     spec = replace(SPEC, events=EventRules(confirm_by_action={"drink": 0.5}))
-    _, events = detect([("drink", 0.5), ("idle", 2), ("kick", 0.5), ("idle", 2), ("drink", 1)], spec)
+    _, events = detect([("drink", 0.5), ("idle", 2), ("kick", 0.5), ("idle", 2), ("drink", 1.25)], spec)
     assert [(event.action, round(event.start)) for event in events] == [("kick", 2), ("drink", 5)]
+
+
+def test_a_hesitant_answer_takes_longer_than_a_sure_one():
+    spec = replace(SPEC, events=EventRules(start_at=0.4, confirm_by_action={"wave": 0.25}))
+
+    def announced(probability):
+        logits = np.log(probability * sure_of("wave") + (1 - probability) * sure_of("idle") + 1e-6)
+        detector = EventDetector(spec)
+        readings = (detector.update(Scores(step * STEP, 1, dict.fromkeys(Stream, logits))) for step in range(1, 40))
+        return next((reading.time for reading in readings if reading.started), None)
+
+    assert announced(0.99) < 0.6 < 1.5 < announced(0.5) < 2.5
+    assert announced(0.35) is None
 
 
 def test_someone_who_leaves_ends_their_event():
