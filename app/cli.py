@@ -25,7 +25,7 @@ def _program(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": list(_HELP)},
     )
     for name in commands:
-        program.command()(getattr(import_module(f"app.commands.{name}"), name))
+        program.command(options_metavar="[OPTIONS]")(getattr(import_module(f"app.commands.{name}"), name))
     return program
 
 

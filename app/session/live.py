@@ -11,7 +11,7 @@ from app.session.source import Shot, Source
 from app.session.worker import Crew, Worker
 from gcnformer.capture.options import CaptureOptions
 from gcnformer.errors import InputError
-from gcnformer.results.export import writing
+from gcnformer.files import writing
 from gcnformer.skeleton.pose import PoseFrame
 lazy from gcnformer.capture.estimator import PoseEstimator
 lazy from gcnformer.capture.frame import Frame

@@ -24,8 +24,8 @@ from app.session.tutor import Tutor
 from app.session.worker import Crew
 from gcnformer.capture.addresses import public_name
 from gcnformer.errors import InputError
-from gcnformer.files import DEFAULT_MODEL
-from gcnformer.results.export import Format, writing
+from gcnformer.files import DEFAULT_MODEL, writing
+from gcnformer.results.export import Format
 from gcnformer.results.osc import OscSender
 from gcnformer.skeleton.streams import Stream
 lazy from gcnformer.capture.camera import CameraInfo, list_cameras

@@ -16,6 +16,8 @@ VIDEO_SUFFIXES = (
 def require_file(path: Path) -> None:
     try:
         status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            path.iterdir()  # a locked folder says that it is
     except FileNotFoundError as error:
         raise InputError(f"{path} does not exist") from error
     except OSError as error:

@@ -59,13 +59,16 @@ class Recording:
 
 
 def find_recordings(folder: Path) -> list[Path]:
-    """The files under a folder that look like recordings, in natural order (2 before 10). Hidden ones are left out."""
-    found = []
-    for parent, folders, names in Path(folder).walk():
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
-        found += [parent / name for name in names if not name.startswith(".")]
+    """The files under a folder that look like recordings, in natural order (2 before 10). Hidden ones are left out.
+
+    A folder that cannot be listed is given itself, and opening it says why.
+    """
     suffixes = (*VIDEO_SUFFIXES, *TABLE_SUFFIXES, NTU_SUFFIX)
-    return sorted((path for path in found if path.suffix.lower() in suffixes), key=_natural_order)
+    found: list[Path] = []
+    for parent, folders, names in Path(folder).walk(on_error=lambda error: found.append(Path(error.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "__MACOSX"]
+        found.extend(parent / name for name in names if name.lower().endswith(suffixes) and not name.startswith("."))
+    return sorted(found, key=_natural_order)
 
 
 def _natural_order(path: Path) -> tuple[list[str], Path]:

@@ -13,8 +13,6 @@ from gcnformer.skeleton.pose import PoseFrame
 lazy from gcnformer.capture.landmark_table import write_landmarks
 lazy from gcnformer.results.annotated import write_annotated
 
-__all__ = ["Cancelled", "Format", "export", "free_paths", "writing"]
-
 _LONGEST_STEM = 200  # bytes; file systems allow 255 for a name, with its number and suffix
 
 

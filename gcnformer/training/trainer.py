@@ -1,5 +1,6 @@
 """Steps a model's networks through batches, and keeps all that is needed to go on after a kill."""
 
+import io
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from pickle import UnpicklingError
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from gcnformer.errors import InputError
-from gcnformer.files import replacing
+from gcnformer.files import replacing, writing
 from gcnformer.model.ensemble import Model
 from gcnformer.skeleton.layout import Floats
 from gcnformer.skeleton.streams import Stream
@@ -74,8 +75,10 @@ class Trainer:
     def save(self, path: Path) -> None:
         states = [optimiser.state_dict() for optimiser in self._all_optimisers]
         saved = {"epoch": self.epoch, "weights": self.model.state_dict(), "optimisers": states}
-        with replacing(path) as draft:
-            torch.save({"version": CHECKPOINT_VERSION, **saved}, draft)
+        content = io.BytesIO()  # writing to a file itself, torch does not say that the disk is full
+        torch.save({"version": CHECKPOINT_VERSION, **saved}, content)
+        with writing(path), replacing(path) as draft:
+            draft.write_bytes(content.getbuffer())
 
     def resume(self, path: Path) -> None:
         try:

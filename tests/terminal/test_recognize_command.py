@@ -1,3 +1,5 @@
+import errno
+import os
 import resource
 import shutil
 import sys
@@ -41,6 +43,25 @@ def test_bad_inputs_get_a_line_each_and_stop_no_other(run, model, table, tmp_pat
     assert all(row["source"] in row["error"] for row in result.rows[:-1])
     assert result.err.splitlines() == [row["error"] for row in result.rows[:-1]]
     assert result.rows[-1]["action"] == "wave"
+
+
+def test_an_empty_name_is_not_the_current_folder(run, model, table, monkeypatch):
+    monkeypatch.chdir(table.parent)
+    assert run("recognize", "--json", "").rows == [{"source": "", "error": "an input's name is empty"}]
+
+
+def test_a_locked_subfolder_is_named(run, model, table, monkeypatch):
+    (locked := table.with_name("zoo")).mkdir()
+    scandir = os.scandir
+
+    def refusing(path):  # permissions do not stop root
+        if Path(path) == locked:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    read, refused = run("recognize", "--json", table.parent).rows
+    assert (read["action"], refused["error"]) == ("wave", f"{locked} cannot be read: Permission denied")
 
 
 def test_a_password_is_not_repeated(run):

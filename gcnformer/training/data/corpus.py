@@ -10,7 +10,7 @@ import numpy as np
 
 from gcnformer.datasets.catalogue import READERS, read_set
 from gcnformer.datasets.videos import VIDEO_SETS, PoseFinder, read_videos
-from gcnformer.files import replacing
+from gcnformer.files import replacing, writing
 from gcnformer.training.data.labelling import label
 from gcnformer.training.data.rendering import render_takes
 from gcnformer.training.data.take import Take
@@ -51,7 +51,7 @@ def load_corpus(data: Path, cache: Path, finder: PoseFinder, progress: Callable[
 def _save(takes: list[Take], path: Path) -> None:
     facts = [(take.source, take.kind, take.aspect, take.held_out, take.name, take.points.shape) for take in takes]
     points = np.concatenate([take.points.ravel() for take in takes])
-    with replacing(path) as draft:
+    with writing(path), replacing(path) as draft:
         np.savez_compressed(
             draft,
             facts=json.dumps(facts),

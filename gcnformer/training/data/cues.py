@@ -64,7 +64,7 @@ def _hand_at_head(body: Floats) -> Flags:
 def _punching(body: Floats) -> Flags:
     """From the first outstretched arm: a wind-up could still become anything."""
     reach = (length((body[:, WRISTS] - body[:, SHOULDERS])[..., ::2]) * (_hand_heights(body) > -0.2)).max(axis=1)
-    return bridge(widen(_hand_speed(body) > 1.1, 0.25) & widen(reach > max(0.3, 0.8 * reach.max()), 0.15), 1.2)
+    return bridge(widen(_hand_speed(body) > 1.1, 0.25) & widen(reach > np.maximum(0.3, 0.8 * reach.max()), 0.15), 1.2)
 
 
 def _throwing(body: Floats) -> Flags:
