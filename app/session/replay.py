@@ -8,9 +8,9 @@ from pathlib import Path
 from time import monotonic
 from weakref import ref
 
-from app.session import heap
 from app.session.source import Shot, Source
 from app.session.worker import Crew, Worker
+from gcnformer import heap
 from gcnformer.capture.options import CaptureOptions
 from gcnformer.errors import InputError
 from gcnformer.skeleton.pose import PoseFrame
@@ -51,7 +51,7 @@ class PoseReader(Worker):
                         replay.analysis.wake()
                         self.crew.changed()
                         if self.recording.is_video:
-                            heap.give_back()
+                            heap.return_freed()  # pictures are aligned, and do not fit each other's gaps
             if self.recording.warning:
                 self.crew.report(self.recording.warning)
         except InputError as error:
@@ -59,7 +59,7 @@ class PoseReader(Worker):
             raise
         finally:
             replay.analysis.no_more_poses()
-            heap.give_back()
+            heap.return_freed()
 
 
 class Replay(Source):

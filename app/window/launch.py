@@ -8,10 +8,11 @@ lazy from PySide6.QtCore import QTimer
 lazy from PySide6.QtWidgets import QApplication
 
 from app.options import Options, parse_source
-from app.session import heap, loading
+from app.session import loading
 from app.session.session import Session
 from app.session.settings import default_path
 from app.session.tutor import default_folder
+from gcnformer import heap
 from gcnformer.errors import InputError
 from gcnformer.system_libraries import require_window_libraries
 lazy from app.window.main_window import MainWindow
