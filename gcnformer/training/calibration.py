@@ -9,7 +9,7 @@ from gcnformer.model.config import FALL, IDLE, EventRules, ModelSpec
 from gcnformer.training.validation import REAL_VIDEO, Trial, judge
 
 _THRESHOLDS = (0.35, 0.45, 0.55, 0.65, 0.75)
-_CONFIRMATIONS = (0.0, 0.1, 0.2, 0.35, 0.5)  # seconds
+_CONFIRMATIONS = (0.05, 0.12, 0.2, 0.3, 0.45)  # seconds
 # What things cost, in shares of an action's trials that are missed.
 _COST_OF_A_FALSE_EVENT_A_MINUTE = 1.0
 _COST_OF_A_SECOND = 0.04

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gcnformer.model.config import ModelSpec
+from gcnformer.model.config import EventRules, ModelSpec
 from gcnformer.model.ensemble import Model
 from gcnformer.skeleton.layout import Floats
 from gcnformer.skeleton.streams import Stream
@@ -18,6 +18,7 @@ from gcnformer.training.data.take import Take
 from gcnformer.training.trainer import Trainer, muon_optimisers
 
 _SMOOTHING = 0.03
+_STEP = 0.25  # seconds between windows. Twice as many found no more actions, and only announced them 0.1 s sooner
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def train(
     report: Callable[[int, dict[Stream, float]], None],
 ) -> Model:
     """Go on from the checkpoint, if there is one. Reports each epoch's number and losses."""
-    spec = ModelSpec()
+    spec = ModelSpec(events=EventRules(step=_STEP))
     torch.manual_seed(recipe.seed)
     trainer = Trainer(Model(spec).to(device), recipe.optimisers, allowed_set_loss)
     if checkpoint.exists():
