@@ -269,7 +269,8 @@ class Session:
         preview = self.source.analysis.preview if self.source else None
         self.answers = self.source.analysis.answers if self.source else None
         self.scene = Scene.of(self.source, self.answers, preview, self.selected) if self.source else Scene()
-        self._explainer.ask(None if self._hidden else self._question())
+        if not (self.replay and self.replay.moving):  # the decoder needs the processor more
+            self._explainer.ask(None if self._hidden else self._question())
         if self._announcer and not preview:  # whose events may start late
             on_show = self.scene.events.values() if self.source and self.source.playing else ()
             self._announcer.follow(on_show, self.answers.events if self.answers else ())
