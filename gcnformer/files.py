@@ -45,10 +45,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
     As if the file were written in place, a link is followed, and permissions stay.
     """
-    suffix, path = path.suffix, path.resolve()
+    ending, path = path.name[-50:], path.resolve()  # a whole name may leave no room for more
     if path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "it is a folder or a device, not a file")
-    draft = path.with_name(f".{os.urandom(6).hex()}{suffix}")  # some writers go by the suffix
+    draft = path.with_name(f".{os.urandom(6).hex()}.{ending}")  # some writers go by the suffix
     try:
         yield draft
         with draft.open("r+b") as file:
