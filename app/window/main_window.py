@@ -178,6 +178,8 @@ class MainWindow(QMainWindow):
         if session.replay:  # a seek or another stream shows at once
             self.bars.refresh()
             self.timeline.update()
+            if session.replay.moving and self._stage_is_stale and session.source is self._source_shown:
+                return  # the rest can wait for the picture, and leaves the processor to the decoder
         # The charts are best drawn just after a picture, where they do not hold up the next one.
         picture_is_coming = session.source is not None and session.source.playing
         charts_due_in = self._charts_drawn_at + _CHART_INTERVAL - monotonic()
