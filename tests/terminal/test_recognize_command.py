@@ -2,7 +2,6 @@ import errno
 import os
 import resource
 import shutil
-import sys
 import tracemalloc
 from pathlib import Path
 
@@ -83,7 +82,7 @@ def test_a_bad_option_gets_one_line(run, table, option):
 
 def test_names_stay_text_in_the_terminal(run, model, table, monkeypatch):
     terminal = Console(stderr=True, force_terminal=True, _environ={"TERM": "xterm"})
-    monkeypatch.setitem(vars(sys.modules["app.commands.recognize"]), "messages", terminal)
+    monkeypatch.setattr("app.commands.recognize.messages", terminal)
     model.action = "[/bold]:smile:\x1b[2J"
     result = run("recognize", table.rename(table.with_name("[red]x.csv")))
     assert "[red]x.csv" in result.out
