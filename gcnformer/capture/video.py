@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -47,6 +47,7 @@ class VideoFile:
         self.warning: str | None = None  # set once a damaged or cut-off part has been met
         self._short_side = short_side
         self._readers = WeakSet[Generator[Frame]]()
+        self._spare: tuple[ExitStack, InputContainer, av.VideoStream] | None = None
         require_file(self.path)
         with self._open() as (container, stream):
             # AVI has only the order of decoding, from which FFmpeg guesses wrong times of showing.
@@ -79,6 +80,7 @@ class VideoFile:
     def close(self) -> None:
         for reader in (*self._readers, self._unindexed):
             reader.close()
+        self._drop_spare()
 
     def frames(self, start: float = 0.0) -> Generator[Frame]:
         """From the frame that is on show at `start`. A frame has the same time however it is reached."""
@@ -88,8 +90,7 @@ class VideoFile:
 
     def _read(self, start: float) -> Generator[Frame]:
         keyframe = self._keyframe_before(start)
-        with self._open() as (container, stream):
-            stream.codec_context.thread_type = "AUTO"
+        with self._decoder(seeking=keyframe is not None) as (container, stream):
             packets = self._packets_from(keyframe, container, stream)
             if packets is not None:
                 converter = None
@@ -107,6 +108,29 @@ class VideoFile:
         self._unindexed.close()
         self._keyframes = [earlier for earlier in self._keyframes if earlier.time < usable]
         yield from self._read(start)
+
+    @contextmanager
+    def _decoder(self, seeking: bool) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+        """One that has sought is kept for the next seek, of which opening would take a third."""
+        if seeking and self._spare:
+            (resources, container, stream), self._spare = self._spare, None
+        else:
+            self._drop_spare()
+            resources = ExitStack()
+            container, stream = resources.enter_context(self._open())
+            stream.codec_context.thread_type = "AUTO"
+        with resources:
+            try:
+                yield container, stream
+            except GeneratorExit:
+                if seeking and not self._spare:
+                    self._spare = (resources.pop_all(), container, stream)
+                raise
+
+    def _drop_spare(self) -> None:
+        if self._spare:
+            self._spare[0].close()
+            self._spare = None
 
     @contextmanager
     def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
