@@ -29,6 +29,8 @@ class ContextualTemporalAttention(nn.Module):
 
     def aggregate(self, values: Tensor, attention: Tensor) -> Tensor:
         """Each position's own weighted sum over its neighbourhood. `attention` is (neighbours, N, T, V)."""
-        weights = attention.unsqueeze(-1).unbind()
-        terms = [shifted * weight for shifted, weight in zip(neighbours(values, *self.kernel), weights, strict=True)]
-        return sum(terms[1:], terms[0])
+        terms = zip(neighbours(values, *self.kernel), attention.unsqueeze(-1).unbind(), strict=True)
+        total = torch.mul(*next(terms))
+        for shifted, weight in terms:
+            total = torch.addcmul(total, shifted, weight)
+        return total

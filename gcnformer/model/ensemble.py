@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import cast
 
-import numpy as np
 import torch
 from torch import nn
 
 from gcnformer.model.config import ModelSpec
 from gcnformer.model.network import GCNFormer, Output
 from gcnformer.model.taught import TaughtHead, summarise
+from gcnformer.model.views import view, view_3d
 from gcnformer.skeleton.layout import Floats
 from gcnformer.skeleton.streams import Stream
 from gcnformer.skeleton.window import XYZ
@@ -41,11 +41,12 @@ class Model(nn.Module):
     def parameters_per_stream(self) -> int:
         return sum(parameter.numel() for parameter in self.networks.parameters()) // len(self.networks)
 
-    def inputs(self, windows: Floats, stream: Stream) -> torch.Tensor:
+    def inputs(self, windows: Floats | torch.Tensor, stream: Stream) -> torch.Tensor:
         """What one stream's network reads of (N, T, V, C) windows."""
-        space = self.spec.preprocessing.space
-        values = stream.view(windows) if space == "picture" else stream.view_3d(windows[..., XYZ], space == "body")
-        return torch.from_numpy(np.ascontiguousarray(values)).to(self.device)
+        values, space = torch.as_tensor(windows, device=self.device), self.spec.preprocessing.space
+        if space == "picture":
+            return view(stream, values)
+        return view_3d(stream, torch.stack([values[..., axis] for axis in XYZ], dim=-1), from_root=space == "body")
 
     def forward(self, windows: Floats, stream: Stream) -> Output:
         """Run one stream's network on (N, T, V, C) windows."""

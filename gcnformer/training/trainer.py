@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from pickle import UnpicklingError
 
@@ -11,11 +12,13 @@ from torch.nn.parallel import DistributedDataParallel
 
 from gcnformer.errors import InputError
 from gcnformer.files import replacing, writing
+from gcnformer.model.cuda_graphs import Replayed, is_recording, side_by_side
 from gcnformer.model.ensemble import Model
 from gcnformer.skeleton.layout import Floats
 from gcnformer.skeleton.streams import Stream
 from gcnformer.training import processes
 
+type Batch = tuple[Floats | Tensor, Tensor, float]  # windows, their labels, and the share of the full learning rate
 type Loss = Callable[[Tensor, Tensor], Tensor]
 type Optimisers = Callable[[nn.Module], list[torch.optim.Optimizer]]
 
@@ -49,28 +52,34 @@ class Trainer:
             name: DistributedDataParallel(network) if processes.count() > 1 else network
             for name, network in model.networks.items()
         }
+        self._replayed_step: Callable[..., Tensor] = Replayed(self._step) if processes.count() == 1 else self._step
 
-    def run_epoch(
-        self, batches: Iterable[tuple[Floats, Tensor, float]], streams: Sequence[Stream]
-    ) -> dict[Stream, float]:
-        """Learn from windows, their labels, and the share of the full learning rate. Gives each stream's mean loss."""
+    def run_epoch(self, batches: Iterable[Batch], streams: Sequence[Stream]) -> dict[Stream, float]:
+        """Gives each stream's mean loss. A GPU is several times faster while the rate and the batches' size hold."""
         self.model.train()
-        losses: dict[Stream, list[Tensor]] = {stream: [] for stream in streams}
+        losses = []
         for windows, labels, rate in batches:
-            for stream in streams:
-                with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.mixed_precision):
-                    logits = self._networks[stream](self.model.inputs(windows, stream)).logits
-                loss = self.loss(logits.float(), labels.to(self.model.device))
-                torch.autograd.backward(loss)
-                losses[stream].append(loss.detach())
-                for optimiser in self.optimisers[stream]:
-                    for group in optimiser.param_groups:
-                        group["lr"] = optimiser.defaults["lr"] * rate
-                    optimiser.step()
-                    optimiser.zero_grad()
+            tensors = (torch.as_tensor(part, device=self.model.device) for part in (windows, labels))
+            losses.append(self._replayed_step(*tensors, rate=rate, streams=tuple(streams)))
         self.model.eval()
         self.epoch += 1
-        return {stream: torch.stack(values).mean().item() for stream, values in losses.items()}
+        return dict(zip(streams, torch.stack(losses).mean(dim=0).tolist(), strict=True))
+
+    def _step(self, windows: Tensor, labels: Tensor, rate: float, streams: Sequence[Stream]) -> Tensor:
+        return torch.stack(side_by_side(partial(self._learn, windows, labels, rate), streams, windows.device))
+
+    def _learn(self, windows: Tensor, labels: Tensor, rate: float, stream: Stream) -> Tensor:
+        inputs = self.model.inputs(windows, stream)
+        with torch.autocast(inputs.device.type, torch.bfloat16, enabled=self.mixed_precision, cache_enabled=False):
+            logits = self._networks[stream](inputs).logits
+        loss = self.loss(logits.float(), labels)
+        torch.autograd.backward(loss)
+        for optimiser in self.optimisers[stream]:
+            for group in optimiser.param_groups:
+                group.update(lr=optimiser.defaults["lr"] * rate, capturable=is_recording(inputs.device))
+            optimiser.step()
+            optimiser.zero_grad()
+        return loss.detach()
 
     def save(self, path: Path) -> None:
         states = [optimiser.state_dict() for optimiser in self._all_optimisers]

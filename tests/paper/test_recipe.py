@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
@@ -9,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from gcnformer.datasets.prepare import prepare
 from gcnformer.errors import InputError
+from gcnformer.model.views import view_3d
 from gcnformer.skeleton.layout import Joint
 from gcnformer.skeleton.streams import Stream
 from gcnformer.skeleton.window import XYZ, between, normalise_3d
@@ -88,7 +90,9 @@ def test_the_body_space_ignores_place_heading_and_size():
 
 def test_the_four_streams_in_3d():
     joints = person(3)
-    joint, bone, joint_motion, bone_motion = (stream.view_3d(joints, from_root=False) for stream in Stream)
+    joint, bone, joint_motion, bone_motion = (
+        view_3d(stream, torch.from_numpy(joints), from_root=False).numpy() for stream in Stream
+    )
     np.testing.assert_array_equal(joint, joints)
     np.testing.assert_allclose(bone[:, Joint.LEFT_WRIST], joints[:, Joint.LEFT_WRIST] - joints[:, Joint.LEFT_ELBOW])
     np.testing.assert_allclose(joint_motion[1:], joints[1:] - joints[:-1])

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gcnformer.model.views import view
 from gcnformer.skeleton.layout import ROOT, Joint
 from gcnformer.skeleton.streams import Stream
 from gcnformer.skeleton.window import Preprocessing, Track
@@ -66,7 +68,7 @@ def test_where_mediapipe_invents_the_legs_makes_no_difference(stream):
     views = []
     for seed in range(2):
         points[:, Joint.LEFT_HIP : Joint.SPINE_SHOULDER, 1] = np.random.default_rng(seed).uniform(1.1, 3, (150, 8))
-        views.append(stream.view(window(times, points)))
+        views.append(view(stream, torch.from_numpy(window(times, points))).numpy())
     assert views[0] == pytest.approx(views[1])
 
 
@@ -80,7 +82,9 @@ def test_streams_are_differences_along_bones_and_time():
         Stream.BONE_MOTION: np.diff(wrist - elbow, axis=0),
     }
     for stream, values in expected.items():
-        assert stream.view(joints)[1:, Joint.LEFT_WRIST, :2] == pytest.approx(values, abs=1e-6)
+        assert view(stream, torch.from_numpy(joints)).numpy()[1:, Joint.LEFT_WRIST, :2] == pytest.approx(
+            values, abs=1e-6
+        )
 
 
 @given(st.integers(0, 2**32 - 1))
@@ -89,4 +93,4 @@ def test_any_points_give_finite_windows(seed):
     frames = rng.integers(1, 40)
     points = rng.choice([0, 0.5, 1, 1e6, -3], (frames, 25, 3)).clip(max=(np.inf, np.inf, 1))
     result = window(np.cumsum(rng.uniform(0.001, 0.7, frames)), points, end=rng.uniform(0, 8))
-    assert all(np.isfinite(stream.view(result)).all() for stream in Stream)
+    assert all(np.isfinite(view(stream, torch.from_numpy(result)).numpy()).all() for stream in Stream)

@@ -24,7 +24,7 @@ _SHARES = (
     | dict.fromkeys(("wave", "clap", "punch", "throw", "drink", "phone call"), 1.7)
     | {IDLE: 8.0, FALL: 1.7, LYING: 1.6, LEAVING: 0.7, MIXED: 0.15, "walk": 1.2, "sit down": 1.3}
 )
-_WINDOWS_A_TAKE = 6
+_WINDOWS_A_TAKE = 10
 _PROCEDURAL_SHARE = 0.5
 
 
@@ -32,9 +32,9 @@ class TakePicker:
     """A set's share of an action grows with the square root of its length, so that no one set defines the action."""
 
     def __init__(self, takes: Iterable[Take]) -> None:
-        self._sets: dict[str, dict[str, list[Take]]] = defaultdict(lambda: defaultdict(list))
+        self._sets: dict[str, dict[str, list[Take]]] = defaultdict(dict)
         for take in takes:
-            self._sets[take.kind][take.source].append(take)
+            self._sets[take.kind].setdefault(take.source, []).append(take)
         self._weights = {kind: np.array([_weight(own) for own in sets.values()]) for kind, sets in self._sets.items()}
 
     def pick(self, rng: Random, kind: str) -> Take:
