@@ -13,8 +13,8 @@ _CONFIRMATIONS = (0.05, 0.12, 0.2, 0.3, 0.45)  # seconds
 # What things cost, in shares of an action's trials that are missed.
 _COST_OF_A_FALSE_EVENT_A_MINUTE = 1.0
 _COST_OF_A_SECOND = 0.04
-# How many false events one counts for in real video, which is scarce.
-_REAL_IDLE_WEIGHT, _REAL_FALL_WEIGHT = 4.0, 8.0
+# How many false events one counts for in real video, which is scarce. More would silence clapping at a desk.
+_REAL_IDLE_WEIGHT, _REAL_FALL_WEIGHT = 16.0, 8.0
 
 
 def calibrate(trials: Sequence[Trial], spec: ModelSpec) -> EventRules:

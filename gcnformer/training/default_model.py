@@ -29,12 +29,11 @@ _STEP = 0.25  # seconds between windows. Twice as many found no more actions, an
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 200
-    draws: int = 16  # in an epoch
+    epochs: int = 92
+    draws: int = 4  # in an epoch
     windows: int = 2048  # in a draw, all of them new
-    passes: int = 2  # over an epoch's windows, as a GPU learns from them faster than its processors can film
-    batch: int = 256
-    learning_rate: float = 0.004
+    batch: int = 64
+    learning_rate: float = 0.005
     weight_decay: float = 0.03
     seed: int = 0
 
@@ -92,10 +91,9 @@ def train(
     def batches(epoch: int) -> Iterator[Batch]:
         drawn = zip(*islice(draws, recipe.draws), strict=True)
         windows, labels = (torch.cat([part.to(device) for part in parts]) for parts in drawn)
-        rng = np.random.default_rng([recipe.seed, epoch, 1])
-        for _ in range(recipe.passes):
-            for batch in torch.split(torch.as_tensor(rng.permutation(len(windows)), device=device), recipe.batch):
-                yield windows[batch], labels[batch], recipe.rate(epoch)
+        order = np.random.default_rng([recipe.seed, epoch, 1]).permutation(len(windows))
+        for batch in torch.split(torch.as_tensor(order, device=device), recipe.batch):
+            yield windows[batch], labels[batch], recipe.rate(epoch)
 
     while trainer.epoch < recipe.epochs:
         losses = trainer.run_epoch(batches(trainer.epoch), spec.streams)

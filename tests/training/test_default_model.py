@@ -41,7 +41,7 @@ def test_the_picker_can_be_sent_to_a_worker(takes):
 
 
 def test_a_stopped_run_ends_with_the_same_weights(takes, tmp_path):
-    recipe, cpu = Recipe(epochs=2, draws=2, windows=4, passes=1, batch=8), torch.device("cpu")
+    recipe, cpu = Recipe(epochs=2, draws=2, windows=4, batch=8), torch.device("cpu")
 
     def stop(*_):
         raise KeyboardInterrupt
