@@ -126,7 +126,7 @@ import itertools, os, sys
 from gcnformer.capture.recording import CaptureOptions, Recording
 assert not any(frame.people for frame in Recording(sys.argv[1], CaptureOptions()).poses())
 assert all(frame.people for frame in itertools.islice(Recording(sys.argv[2], CaptureOptions()).poses(), 3))
-assert "QT_QPA_PLATFORM_PLUGIN_PATH" not in os.environ and not {"torch", "matplotlib"} & set(sys.modules)
+assert "QT_QPA_PLATFORM_PLUGIN_PATH" not in os.environ and not {"torch", "matplotlib", "sounddevice"} & set(sys.modules)
 """
     nobody = write_clip(tmp_path / "nobody.mp4", numbered(5))
     run = subprocess.run([sys.executable, "-c", script, nobody, DEMO_CLIP], capture_output=True, text=True)

@@ -102,8 +102,8 @@ def test_le2i_is_never_trained_on():
 
 
 def test_windows_are_seeded_and_show_every_action():
-    windows, labels = draw_windows(np.random.default_rng(0), TakePicker([]), Preprocessing(), 1200)
-    assert windows.shape == (1200, 64, 25, 3)
+    windows, labels = draw_windows(np.random.default_rng(0), TakePicker([]), Preprocessing(), 3000)
+    assert windows.shape == (3000, 64, 25, 3)
     assert np.isfinite(windows).all()
     assert all(exactly(labels[:, 1], action).any() for action in DEFAULT_ACTIONS)
     twice = [draw_windows(np.random.default_rng(1), TakePicker([]), Preprocessing(), 20)[0] for _ in range(2)]
